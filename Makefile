@@ -1,0 +1,60 @@
+# `make` builds build/tcalc. The other targets are in scripts/make/.
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
+            -Wno-missing-field-initializers $(if $(WERROR),-Werror)
+DEFINES := -Isrc -D_GNU_SOURCE -DTCALC_VERSION='"$(VERSION)"'
+# Contracting to FMA would make results differ between instruction sets and devices. The two other
+# flags let square roots and selections vectorise, and change no value.
+FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math
+COMPILE = $(CC) -std=gnu11 -fopenmp $(DEFINES) $(FLOATS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
+# SLEEF goes before libm, whose less accurate vector functions have the same names.
+LIBRARIES = -lsleefgnuabi -l:libstdc++.a -lm
+
+# Files in a vector/ folder are compiled once for each instruction set: see cpu/isa.h.
+ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+ISA_FLAGS_avx2 := -mavx2 -mfma -mf16c -mbmi2
+ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512vl -mavx512bw -mavx512dq \
+                    -mprefer-vector-width=512
+VECTOR_FLAGS ?= -O3 -fno-builtin-sin -fno-builtin-cos -fno-builtin-sinf -fno-builtin-cosf
+
+sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp'))
+objects = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
+VECTOR_SOURCES := $(call sources,src/engine/cpu/vector)
+ENGINE_OBJECTS := $(call objects,$(filter-out $(VECTOR_SOURCES),$(call sources,src/engine))) \
+                  $(foreach isa,$(ISAS),$(VECTOR_SOURCES:%.c=$(BUILD)/%.$(isa).o))
+FRONT_OBJECTS := $(call objects,$(call sources,src/repl))
+
+.PHONY: all clean
+.SECONDARY:
+all: $(BUILD)/tcalc
+
+# Each may add to DEFINES, LIBRARIES and GPU_OBJECTS.
+include $(sort $(wildcard scripts/make/*.mk))
+
+$(BUILD)/tcalc: $(BUILD)/src/main.o $(FRONT_OBJECTS) $(ENGINE_OBJECTS) $(GPU_OBJECTS)
+	$(LINK) -o $@ $^ $(LIBRARIES)
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -c -o $@ $<
+
+$(BUILD)/%.o: %.cpp
+	@mkdir -p $(@D)
+	$(CXX) -std=c++17 -fno-exceptions -fno-rtti $(DEFINES) $(filter-out %-prototypes,$(WARNINGS)) \
+	    $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
+
+define vector_rule
+$(BUILD)/%.$(1).o: %.c
+	@mkdir -p $$(@D)
+	$$(COMPILE) $$(VECTOR_FLAGS) $$(ISA_FLAGS_$(1)) -DISA=$(1) -c -o $$@ $$<
+endef
+$(foreach isa,$(ISAS),$(eval $(call vector_rule,$(isa))))
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD)/src $(BUILD)/tests $(BUILD)/scripts -name '*.d' 2>/dev/null)

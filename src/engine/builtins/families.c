@@ -1,0 +1,25 @@
+#include "engine/builtins/families.h"
+
+const Family builtin_families[] = {
+    {"Complex", complex_builtins},
+    {"Arithmetic", arithmetic_builtins},
+    {"Elementary", elementary_builtins},
+    {"Dtypes", dtype_builtins},
+    {"Creation", creation_builtins},
+    {"Random", random_builtins},
+    {"Shape", shape_builtins},
+    {"Rearranging", rearranging_builtins},
+    {"Reductions", reduction_builtins},
+    {"Scans", scan_builtins},
+    {"Order", order_builtins},
+    {"Products", product_builtins},
+    {"Linear algebra", linalg_builtins},
+    {"Fourier transforms", fourier_builtins},
+    {"Signals", signal_builtins},
+    {"Gradients", gradient_builtins},
+    {"Devices", device_builtins},
+    {"Files", file_builtins},
+    {"Language", language_builtins},
+    {"Looking inside", inspection_builtins},
+    {0},
+};

@@ -1,0 +1,3 @@
+#include "engine/builtins/families.h"
+
+const Builtin file_builtins[] = {{0}};

@@ -1,0 +1,17 @@
+/* Values to and from files and streams, for load(), save() and the command line. */
+#pragma once
+
+#include <stdio.h>
+
+#include "engine/eval/builtin.h"
+
+/* A format is a name such as "npy"; NULL goes by the extension and the content. */
+bool files_know_format(const char *format);
+const char *files_format_name(int index); /* NULL past the last */
+
+/* The path "-" is standard input or standard output. */
+Value files_load(Engine *engine, const char *path, const char *format);
+bool files_save(Engine *engine, Value value, const char *path, const char *format, int precision);
+
+/* A tensor in the plain format. */
+bool files_write_plain(Graph *graph, FILE *output, Node *tensor, int precision);

@@ -1,0 +1,3 @@
+#include "engine/builtins/families.h"
+
+const Builtin fourier_builtins[] = {{0}};

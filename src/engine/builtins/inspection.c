@@ -1,0 +1,3 @@
+#include "engine/builtins/families.h"
+
+const Builtin inspection_builtins[] = {{0}};

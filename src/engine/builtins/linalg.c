@@ -1,0 +1,3 @@
+#include "engine/builtins/families.h"
+
+const Builtin linalg_builtins[] = {{0}};

@@ -1,0 +1,3 @@
+#include "engine/builtins/families.h"
+
+const Builtin product_builtins[] = {{0}};

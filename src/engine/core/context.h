@@ -1,0 +1,62 @@
+/* What every layer shares: the settings, and the statement's first error.
+ *
+ * Nothing unwinds. A function that fails records why with context_fail() and returns false, NULL
+ * or a poison value; later failures are consequences of the first and are dropped. Code may so run
+ * on after an error and check once, where going on would be unsafe or slow. */
+#pragma once
+
+#include <signal.h>
+
+#include "engine/core/dtype.h"
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
+
+enum { MESSAGE_SIZE = 1024 };
+
+/* 0 is the CPU and 1 + N is cuda:N, so operands meet on the greater of their devices. */
+typedef int Device;
+enum { DEVICE_CPU, DEVICE_CUDA };
+
+/* A stretch of program text, in bytes. Sources are numbered from 1; 0 is nowhere. */
+typedef struct Place {
+    uint32_t source, begin, caret, end;
+} Place;
+
+typedef struct Context {
+    Place place; /* what is being worked on; an error is reported there */
+    bool failed;
+    Place error_place;
+    char message[MESSAGE_SIZE];
+
+    Dtype default_dtype; /* a floating dtype */
+    Device default_device;
+    int threads;         /* 0: the cores this process may use */
+    size_t memory_limit; /* for tensors on the host; 0: the memory this process may use */
+    bool fuse;
+
+    bool seeded; /* until then, the first draw takes a seed from the system */
+    uint64_t seed;
+    uint64_t drawn; /* random numbers handed out since seeding */
+
+    const struct Backend *cpu, *gpu; /* gpu is NULL in a build without CUDA */
+    struct Object *temporaries;
+} Context;
+
+/* Set by the front end's SIGINT handler and cleared by it before the next statement. */
+extern volatile sig_atomic_t interrupt_requested;
+
+Context context_new(const struct Backend *cpu, const struct Backend *gpu);
+
+/* Records the error at context->place, unless there is one already. Always returns false. */
+bool context_fail(Context *context, const char *format, ...) PRINTF_LIKE(2) __attribute__((cold));
+
+/* One line on stderr that does not stop the program. */
+void context_warn(const char *format, ...) PRINTF_LIKE(1);
+
+/* Long loops poll this; an interrupt becomes an ordinary error. Not for worker threads, which
+ * read interrupt_requested and leave the report to their caller. */
+static inline bool context_interrupted(Context *context)
+{
+    return interrupt_requested && !context_fail(context, "interrupted");
+}

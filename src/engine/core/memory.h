@@ -1,0 +1,59 @@
+/* Allocation that reports its own failure. For the interpreter's thread only. */
+#pragma once
+
+#include <stdlib.h>
+
+#include "engine/core/context.h"
+
+/* calloc and reallocarray that fail the context and return NULL. Release with free(). */
+void *memory_allocate(Context *context, size_t count, size_t size);
+void *memory_resize(Context *context, void *block, size_t count, size_t size);
+
+/* Makes room for `needed` items in a growing array, whose pointer `array` points to. */
+bool memory_reserve(Context *context, void *array, size_t *capacity, size_t needed, size_t size);
+
+/* Nodes, tensors and small buffers come and go by the million in a loop, so freed blocks wait in
+ * lists by size. Blocks are aligned to a cache line and are not cleared. */
+enum { POOL_GRAIN = 64, POOL_CLASSES = 136, POOL_DEPTH = 256 };
+
+typedef struct PoolList {
+    void *first;
+    int length;
+} PoolList;
+
+extern PoolList pool_lists[POOL_CLASSES];
+
+void *pool_take_fresh(Context *context, size_t size);
+
+static inline size_t pool_class(size_t size)
+{
+#ifdef __SANITIZE_ADDRESS__ /* reuse would hide use after free */
+    return size + POOL_CLASSES;
+#else
+    return (size + POOL_GRAIN - 1) / POOL_GRAIN;
+#endif
+}
+
+static inline void *pool_take(Context *context, size_t size)
+{
+    size_t class = pool_class(size);
+    if (class >= POOL_CLASSES || !pool_lists[class].first)
+        return pool_take_fresh(context, size);
+    void *block = pool_lists[class].first;
+    pool_lists[class].first = *(void **)block;
+    pool_lists[class].length--;
+    return block;
+}
+
+/* `size` is the one that the block was taken with. */
+static inline void pool_give(void *block, size_t size)
+{
+    size_t class = pool_class(size);
+    if (class >= POOL_CLASSES || pool_lists[class].length == POOL_DEPTH) {
+        free(block);
+        return;
+    }
+    *(void **)block = pool_lists[class].first;
+    pool_lists[class].first = block;
+    pool_lists[class].length++;
+}

@@ -1,0 +1,26 @@
+/* Numbers to text and back, whatever the locale. */
+#pragma once
+
+#include "engine/core/number.h"
+
+/* Holds any number at any precision up to MAX_PRECISION, with its terminator. */
+enum { MAX_PRECISION = 40, NUMBER_TEXT_SIZE = 128 };
+
+/* Writes Python's repr without ".0" and parentheses (3, -0, 1e-07, 1.5-2j, nan+infj; booleans as
+ * 1 and 0) and a terminator, and returns where that is. `precision` counts significant digits; 0
+ * asks for the fewest that read back to the same value of `dtype`. */
+char *number_format(char *text, Number number, Dtype dtype, int precision);
+
+/* The same for a message: number_text(number).text lives to the end of the expression. */
+typedef struct NumberText {
+    char text[NUMBER_TEXT_SIZE];
+} NumberText;
+
+NumberText number_text(Number number);
+
+/* Reads the longest decimal float, "inf" or "nan" at `begin`, signed or not, correctly rounded
+ * (1e999 is inf). Returns where it ends: `begin` if there is none. */
+const char *number_scan_float(const char *begin, const char *end, double *value);
+
+/* Reads all of the text as one integer, float or complex number: -3, 1e-3, 2j, 1+2i. */
+bool number_parse(const char *begin, const char *end, Number *number);

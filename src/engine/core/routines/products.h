@@ -1,0 +1,4 @@
+/* Matrix products. */
+#pragma once
+
+#define PRODUCT_ROUTINES ROUTINE_MATMUL

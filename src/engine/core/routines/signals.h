@@ -1,0 +1,4 @@
+/* Transforms and filters. */
+#pragma once
+
+#define SIGNAL_ROUTINES ROUTINE_FFT

@@ -1,0 +1,66 @@
+#include "engine/core/tensor.h"
+
+#include "engine/core/backend.h"
+#include "engine/core/memory.h"
+
+static size_t header_size(int rank)
+{
+    return sizeof(Tensor) + 2 * (size_t)rank * sizeof(int64_t);
+}
+
+Tensor *tensor_wrap(Context *context, Buffer *buffer, Dtype dtype, int rank, const int64_t *shape)
+{
+    int64_t count = shape_count(context, rank, shape);
+    Tensor *tensor = count < 0 ? NULL : pool_take(context, header_size(rank));
+    if (!tensor)
+        return NULL;
+    *tensor = (Tensor){dtype, rank, count, buffer_retain(buffer), 0, tensor->shape + rank};
+    int64_t stride = 1;
+    for (int dim = rank - 1; dim >= 0; dim--) {
+        tensor->shape[dim] = shape[dim];
+        tensor->strides[dim] = stride;
+        stride *= shape[dim];
+    }
+    return tensor;
+}
+
+Tensor *tensor_new(Context *context, Device device, Dtype dtype, int rank, const int64_t *shape)
+{
+    Tensor *tensor = tensor_wrap(context, NULL, dtype, rank, shape);
+    if (!tensor)
+        return NULL;
+    tensor->buffer = backend_of(context, device)->allocate(context, device, tensor_bytes(tensor));
+    if (tensor->buffer)
+        return tensor;
+    tensor_free(tensor);
+    return NULL;
+}
+
+Tensor *tensor_share(Context *context, const Tensor *tensor)
+{
+    Tensor *copy = tensor_wrap(context, tensor->buffer, tensor->dtype, tensor->rank, tensor->shape);
+    if (!copy)
+        return NULL;
+    copy->offset = tensor->offset;
+    for (int dim = 0; dim < tensor->rank; dim++)
+        copy->strides[dim] = tensor->strides[dim];
+    return copy;
+}
+
+void tensor_free(Tensor *tensor)
+{
+    if (!tensor)
+        return;
+    buffer_release(tensor->buffer);
+    pool_give(tensor, header_size(tensor->rank));
+}
+
+int64_t tensor_batch_offset(const Tensor *tensor, int rank, int64_t index)
+{
+    int64_t offset = 0;
+    for (int dim = rank - 1; dim > 0; dim--) {
+        offset += index % tensor->shape[dim] * tensor->strides[dim];
+        index /= tensor->shape[dim];
+    }
+    return rank ? offset + index * tensor->strides[0] : 0;
+}
