@@ -1,0 +1,24 @@
+/* Reading and adding by tensors of indices along one dimension.
+ *
+ * Indices here are trusted to be int64 and within bounds, as those of a sort or a search are.
+ * A user's go through node_checked_indices() first. */
+#pragma once
+
+#include "engine/graph/node.h"
+
+/* Checks now that each of `indices` is an integer that lies within dimension `dim` of x, and gives
+ * them as int64, the negative ones counted from the end. */
+Node *node_checked_indices(Graph *graph, Node *indices, const Node *x, int dim);
+
+/* Dimension `dim` of x is replaced by those of `indices`. */
+Node *node_index_select(Graph *graph, Node *x, int dim, Node *indices);
+
+/* The positions in x of the elements that `indices` names along `dim`. The indices have x's rank,
+ * and are no longer than x in any other dimension. */
+Node *node_positions_along(Graph *graph, const Node *x, int dim, Node *indices);
+
+/* The elements at those positions. */
+Node *node_gather(Graph *graph, Node *x, int dim, Node *indices);
+
+/* A vector of `length` int64: how often each index occurs. */
+Node *node_tally(Graph *graph, Node *indices, int64_t length);
