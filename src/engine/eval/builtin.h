@@ -15,6 +15,7 @@ typedef struct Call {
     const Builtin *builtin;
     const Value *arguments; /* one for each parameter, in the signature's order */
     bool is_method;         /* written x.f(...) */
+    const Value *captured;  /* of a value_closure() */
 } Call;
 
 /* The categories of dtype that a function has a meaning for. */
@@ -80,6 +81,10 @@ Value call_fail(const Call *call, const char *format, ...) PRINTF_LIKE(2) __attr
 
 /* Calls a function, a built-in or a dtype. */
 Value call_value(Engine *engine, Value callee, const Value *arguments, int count);
+
+/* The same, passing on the (name, value) pairs that a "**" parameter received. */
+Value call_value_with_keywords(Engine *engine, Value callee, const Value *arguments, int count,
+                               const Tuple *keywords);
 
 /* Reading arguments. A wrong one fails with the names of the function and the parameter, and
  * gives poison, zero or nothing, so a function may read all of them and check once, or not at all.

@@ -16,6 +16,7 @@ typedef enum ValueKind {
     VALUE_TUPLE,
     VALUE_RECORD,
     VALUE_FUNCTION,
+    VALUE_ZIP, /* sequences walked in step, held in `tuple`: what zip() and enumerate() give */
 } ValueKind;
 
 typedef struct Value {
@@ -44,7 +45,10 @@ typedef struct String {
 
 typedef struct Tuple {
     Object object;
-    bool is_list; /* written [a, b] in a call of a built-in, which decides what it means */
+    bool is_list;     /* written [a, b] in a call of a built-in, which decides what it means */
+    bool is_shape;    /* prints as (2, 3), where other tuples print their items in turn */
+    bool is_computed; /* the interpreter has computed the tensors in it */
+    uint8_t mark;     /* scratch for the search for cycles */
     int64_t count;
     Value items[];
 } Tuple;
@@ -110,6 +114,16 @@ Value value_string(Context *context, const char *text, size_t length);
  * it has retained. */
 Value value_tuple(Context *context, const Value *items, int64_t count);
 Value value_tuple_of_nodes(Context *context, Node *const *nodes, int64_t count);
+Value value_shape(Context *context, int rank, const int64_t *sizes);
+
+/* A function made while the program runs, such as grad(f). Calling it calls `row`, which finds the
+ * values in Call.captured. As for a user's function, a list among its arguments is a tensor. */
+Value value_closure(Context *context, const struct Builtin *row, const Value *captured, int count);
+
+static inline bool value_is_callable(Value value)
+{
+    return value.kind == VALUE_FUNCTION || value.kind == VALUE_BUILTIN || value.kind == VALUE_DTYPE;
+}
 
 /* A number as a bare node, a tensor as it is, and a tuple or list stacked. Otherwise an error. */
 Node *value_to_node(Graph *graph, Value value);
