@@ -1,0 +1,352 @@
+#include "repl/options.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_THREADS = 4096 };
+
+typedef enum Flag {
+    FLAG_TEXT,
+    FLAG_FILE,
+    FLAG_INTERACTIVE,
+    FLAG_STRING,
+    FLAG_OUTPUT,
+    FLAG_FROM,
+    FLAG_TO,
+    FLAG_EACH,
+    FLAG_BEGIN,
+    FLAG_END,
+    FLAG_PRECISION,
+    FLAG_DEVICE,
+    FLAG_THREADS,
+    FLAG_SEED,
+    FLAG_DTYPE,
+    FLAG_MEMORY,
+    FLAG_NO_FUSE,
+    FLAG_QUIET,
+    FLAG_NO_INIT,
+    FLAG_HELP,
+    FLAG_VERSION,
+    FLAG_COUNT,
+} Flag;
+
+/* A value that starts with '[' may be left out, and so must be attached with '='. */
+static const struct {
+    const char *name, *value, *meaning, *alias;
+} flags[FLAG_COUNT] = {
+    [FLAG_TEXT] = {"-e", " TEXT", "run TEXT; -e and -f may be repeated and run in order"},
+    [FLAG_FILE] = {"-f", " FILE", "run the script FILE"},
+    [FLAG_INTERACTIVE] = {"-i", NULL, "enter the REPL afterwards"},
+    [FLAG_STRING] = {"--arg", " NAME TEXT", "bind NAME to the string TEXT"},
+    [FLAG_OUTPUT] = {"-o", " FILE", "write the last expression's value to FILE"},
+    [FLAG_FROM] = {"--from", " FORMAT", "the format of the variable stdin"},
+    [FLAG_TO] = {"--to", " FORMAT", "the format of the output"},
+    [FLAG_EACH] = {"--each", "[=N]", "run for each row, or each N rows, of standard input"},
+    [FLAG_BEGIN] = {"--begin", " TEXT", "run TEXT before the first row"},
+    [FLAG_END] = {"--end", " TEXT", "run TEXT after the last row"},
+    [FLAG_PRECISION] = {"--precision", " N", "print floats with N significant digits", "-p"},
+    [FLAG_DEVICE] = {"--device", " DEVICE", "cpu (the default), cuda or cuda:N"},
+    [FLAG_THREADS] = {"--threads", " N", "use N threads at most"},
+    [FLAG_SEED] = {"--seed", " N", "seed the random numbers"},
+    [FLAG_DTYPE] = {"--default-dtype", " D", "float64 (the default), float32, float16, bfloat16"},
+    [FLAG_MEMORY] = {"--max-memory", " SIZE", "limit tensors to SIZE bytes; takes K, M, G, T"},
+    [FLAG_NO_FUSE] = {"--no-fuse", NULL, "run one operation at a time"},
+    [FLAG_QUIET] = {"-q", NULL, "start the REPL without its banner"},
+    [FLAG_NO_INIT] = {"--no-init", NULL, "start the REPL without the start-up file"},
+    [FLAG_HELP] = {"--help", NULL, "print this text"},
+    [FLAG_VERSION] = {"--version", NULL, "print the version"},
+};
+
+typedef struct Parser {
+    Options *options;
+    char **next;
+    const char *flag; /* as it was typed */
+    bool answered;    /* --help or --version has been printed */
+} Parser;
+
+PRINTF_LIKE(1) static bool refuse(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    fputs("tcalc: error: ", stderr);
+    vfprintf(stderr, format, arguments);
+    fputs("\nTry 'tcalc --help'.\n", stderr);
+    va_end(arguments);
+    return false;
+}
+
+static void print_usage(void)
+{
+    puts("Usage: tcalc [OPTION]... [PROGRAM | FILE.tc] [NAME=VALUE]...\n"
+         "Calculate with real and complex tensors. With no program, start the REPL on a\n"
+         "terminal, or else run the program on standard input. NAME=VALUE binds a number,\n"
+         "or the contents of a file.\n");
+    for (Flag flag = 0; flag < FLAG_COUNT; flag++) {
+        const char *alias = flags[flag].alias, *value = flags[flag].value;
+        int width = printf("  %s%s%s%s", alias ? alias : "", alias ? ", " : "", flags[flag].name,
+                           value ? value : "");
+        printf("%*s%s\n", 23 - width, "", flags[flag].meaning);
+    }
+    int column = printf("\nFormats: pretty");
+    for (int index = 0; files_format_name(index); index++) {
+        if (column > 68)
+            column = printf("\n        ");
+        column += printf(" %s", files_format_name(index));
+    }
+    puts("\n\nExamples:\n"
+         "  tcalc 'sqrt(-4)'\n"
+         "  seq 100 | tcalc 'mean(stdin)'\n"
+         "  tcalc 'a @ b' a=left.npy b=right.csv -o product.npy\n"
+         "  tcalc 'help(\"fft\")'\n\n"
+         "The manual pages are tcalc(1) and tcalc-language(7).");
+}
+
+static bool add_item(Options *options, ItemKind kind, const char *name, const char *text)
+{
+    options->items[options->item_count++] = (Item){kind, name, text};
+    return true;
+}
+
+static size_t name_length(const char *text)
+{
+    size_t length = 0;
+    while (isalnum((unsigned char)text[length]) || text[length] == '_' || text[length] & 0x80)
+        length++;
+    return isdigit((unsigned char)text[0]) ? 0 : length;
+}
+
+static bool read_count(const Parser *parser, const char *text, uint64_t least, uint64_t most,
+                       uint64_t *count)
+{
+    Number number;
+    if (number_parse(text, strchr(text, '\0'), &number)) {
+        if (number.category == CATEGORY_FLOATING && fabs(number.real) < 0x1p53)
+            if (number.real == floor(number.real))
+                number = number_integer((int64_t)number.real);
+        if (number_is_exact(number) && number.integer >= least && number.integer <= most) {
+            *count = (uint64_t)number.integer;
+            return true;
+        }
+    }
+    return refuse("%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", parser->flag,
+                  least, most, text);
+}
+
+static bool read_size(const char *text, size_t *size)
+{
+    static const char units[] = "KMGT";
+    double bytes = 0;
+    const char *end = number_scan_float(text, strchr(text, '\0'), &bytes);
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    if (unit) {
+        bytes = ldexp(bytes, 10 * (int)(unit - units + 1));
+        end++;
+    }
+    if ((*end && strcmp(end, "B") != 0 && strcmp(end, "iB") != 0) || !(bytes >= 1 && bytes < 0x1p63))
+        return refuse("--max-memory needs a size such as 512M or 8G, not '%s'", text);
+    *size = (size_t)bytes;
+    return true;
+}
+
+static bool read_format(const Parser *parser, const char *text, const char **format)
+{
+    *format = text;
+    return files_know_format(text) || (format == &parser->options->to && !strcmp(text, "pretty")) ||
+           refuse("%s: there is no format '%s'", parser->flag, text);
+}
+
+static bool read_string_binding(Parser *parser, const char *name)
+{
+    if (!*parser->next)
+        return refuse("--arg needs NAME TEXT");
+    if (!*name || name[name_length(name)])
+        return refuse("--arg: '%s' cannot be the name of a variable", name);
+    return add_item(parser->options, ITEM_STRING, name, *parser->next++);
+}
+
+static bool apply_value(Parser *parser, Flag flag, const char *value)
+{
+    Options *options = parser->options;
+    uint64_t count = 0;
+    bool valid = true;
+    switch (flag) {
+    case FLAG_TEXT: return add_item(options, ITEM_TEXT, NULL, value);
+    case FLAG_FILE: return add_item(options, ITEM_FILE, NULL, value);
+    case FLAG_BEGIN: return add_item(options, ITEM_BEGIN, NULL, value);
+    case FLAG_END: return add_item(options, ITEM_END, NULL, value);
+    case FLAG_STRING: return read_string_binding(parser, value);
+    case FLAG_FROM: return read_format(parser, value, &options->from);
+    case FLAG_TO: return read_format(parser, value, &options->to);
+    case FLAG_MEMORY: return read_size(value, &options->memory_limit);
+    case FLAG_OUTPUT:
+        valid = !options->output || refuse("-o may be given only once");
+        options->output = value;
+        return valid;
+    case FLAG_EACH:
+        valid = read_count(parser, value, 1, INT64_MAX, &count);
+        options->each = true;
+        options->block_rows = (int64_t)count;
+        return valid;
+    case FLAG_PRECISION:
+        valid = read_count(parser, value, 1, MAX_PRECISION, &count);
+        options->precision = (int)count;
+        return valid;
+    case FLAG_THREADS:
+        valid = read_count(parser, value, 1, MAX_THREADS, &count);
+        options->threads = (int)count;
+        return valid;
+    case FLAG_SEED:
+        options->seeded = true;
+        return read_count(parser, value, 0, UINT64_MAX, &options->seed);
+    case FLAG_DEVICE:
+        return device_parse(value, &options->device) ||
+               refuse("--device needs cpu, cuda or cuda:N, not '%s'", value);
+    case FLAG_DTYPE:
+        options->default_dtype = dtype_find(value);
+        return (options->default_dtype != DTYPE_NONE &&
+                dtype_category(options->default_dtype) == CATEGORY_FLOATING) ||
+               refuse("--default-dtype needs a floating dtype, not '%s'", value);
+    default: return refuse("%s takes no value", parser->flag);
+    }
+}
+
+static bool apply_switch(Parser *parser, Flag flag)
+{
+    Options *options = parser->options;
+    switch (flag) {
+    case FLAG_INTERACTIVE: return options->interactive = true;
+    case FLAG_EACH: return options->each = true;
+    case FLAG_NO_FUSE: return options->no_fuse = true;
+    case FLAG_QUIET: return options->quiet = true;
+    case FLAG_NO_INIT: return options->no_init = true;
+    case FLAG_HELP: print_usage(); return parser->answered = true;
+    case FLAG_VERSION: puts("tcalc " TCALC_VERSION); return parser->answered = true;
+    default: return refuse("%s needs%s", parser->flag, flags[flag].value);
+    }
+}
+
+static Flag find_flag(const char *name)
+{
+    Flag flag = 0;
+    while (flag < FLAG_COUNT && strcmp(name, flags[flag].name) != 0 &&
+           !(flags[flag].alias && !strcmp(name, flags[flag].alias)))
+        flag++;
+    return flag;
+}
+
+static bool is_long_option(const char *argument)
+{
+    return !strncmp(argument, "--", 2) && isalpha((unsigned char)argument[2]);
+}
+
+static bool read_option(Parser *parser, char *argument)
+{
+    char *value = strchr(argument, '=');
+    if (value)
+        *value++ = '\0';
+    Flag flag = find_flag(argument);
+    if (flag == FLAG_COUNT)
+        return refuse("there is no option %s", argument);
+    parser->flag = argument;
+    if (!value && flags[flag].value && flags[flag].value[0] != '[' && *parser->next)
+        value = *parser->next++;
+    return value ? apply_value(parser, flag, value) : apply_switch(parser, flag);
+}
+
+static bool names_script(const char *operand)
+{
+    const char *extension = strrchr(operand, '.');
+    return !strcmp(operand, "-") || (extension && !strcmp(extension, ".tc"));
+}
+
+static bool read_operand(Options *options, char *operand)
+{
+    if (!options->interactive && !options_last_program(options))
+        return add_item(options, names_script(operand) ? ITEM_FILE : ITEM_TEXT, NULL, operand);
+    size_t length = name_length(operand);
+    if (length == 0 || operand[length] != '=')
+        return refuse("'%s' is not NAME=VALUE (%s)", operand,
+                      names_script(operand) ? "give a script with -f"
+                                            : "quote a program as one argument, or give it with -e");
+    operand[length] = '\0';
+    return add_item(options, ITEM_VALUE, operand, operand + length + 1);
+}
+
+static bool check_combination(const Options *options)
+{
+    bool has_program = options_last_program(options), has_end = false;
+    for (int index = 0; index < options->item_count; index++) {
+        const Item *item = &options->items[index];
+        if ((item->kind == ITEM_BEGIN || item->kind == ITEM_END) && !options->each)
+            return refuse("--begin and --end need --each");
+        if (item->kind == ITEM_FILE && !strcmp(item->text, "-") && options->each)
+            return refuse("--each reads its data from standard input, so the program cannot");
+        has_end |= item->kind == ITEM_END;
+    }
+    if (options->each && !has_program && !has_end)
+        return refuse("--each needs a program");
+    if (options->output && options->interactive && !has_program)
+        return refuse("-o needs a program; in the REPL, call save()");
+    if (options->output && options->to && !strcmp(options->to, "pretty"))
+        return refuse("-o cannot write the format pretty, which leaves values out");
+    return true;
+}
+
+/* Operands wait for the last option, since -e, -f or -i anywhere changes what the first one is.
+ * They are gathered at the front of argv, over arguments that have been read. */
+static bool read_arguments(Parser *parser)
+{
+    char **operands = parser->next, **operands_end = operands;
+    for (bool options_ended = false; *parser->next && !parser->answered;) {
+        char *argument = *parser->next++;
+        if (!options_ended && !strcmp(argument, "--"))
+            options_ended = true;
+        else if (options_ended || (!is_long_option(argument) && find_flag(argument) == FLAG_COUNT))
+            *operands_end++ = argument;
+        else if (!read_option(parser, argument))
+            return false;
+    }
+    if (parser->answered)
+        return true;
+    for (; operands < operands_end; operands++)
+        if (!read_operand(parser->options, *operands))
+            return false;
+    return check_combination(parser->options);
+}
+
+bool options_parse(Options *options, char **argv, int *status)
+{
+    size_t count = 1;
+    while (argv[count - 1] && argv[count])
+        count++;
+    *options = (Options){.items = calloc(count, sizeof(Item)), .default_dtype = DTYPE_FLOAT64};
+    if (!options->items) {
+        fputs("tcalc: error: out of memory\n", stderr);
+        *status = STATUS_ERROR;
+        return false;
+    }
+    Parser parser = {options, argv[0] ? argv + 1 : argv};
+
+    /* As a program, -h would need another argument to give h a value. */
+    bool asks_for_help = count == 2 && !strcmp(argv[1], "-h");
+    bool valid = asks_for_help ? apply_switch(&parser, FLAG_HELP) : read_arguments(&parser);
+    *status = valid ? STATUS_OK : STATUS_USAGE;
+    return valid && !parser.answered;
+}
+
+void options_free(Options *options)
+{
+    free(options->items);
+}
+
+const Item *options_last_program(const Options *options)
+{
+    for (int index = options->item_count - 1; index >= 0; index--)
+        if (item_is_program(&options->items[index]))
+            return &options->items[index];
+    return NULL;
+}
