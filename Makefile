@@ -30,6 +30,7 @@ FRONT_OBJECTS := $(call objects,$(call sources,src/repl))
 
 .PHONY: all clean
 .SECONDARY:
+.DELETE_ON_ERROR:
 all: $(BUILD)/tcalc
 
 # Each may add to DEFINES, LIBRARIES and GPU_OBJECTS.

@@ -146,7 +146,8 @@ static bool read_size(const char *text, size_t *size)
         bytes = ldexp(bytes, 10 * (int)(unit - units + 1));
         end++;
     }
-    if ((*end && strcmp(end, "B") != 0 && strcmp(end, "iB") != 0) || !(bytes >= 1 && bytes < 0x1p63))
+    if ((*end && strcmp(end, "B") != 0 && strcmp(end, "iB") != 0) ||
+        !(bytes >= 1 && bytes < 0x1p63))
         return refuse("--max-memory needs a size such as 512M or 8G, not '%s'", text);
     *size = (size_t)bytes;
     return true;
@@ -270,8 +271,9 @@ static bool read_operand(Options *options, char *operand)
     size_t length = name_length(operand);
     if (length == 0 || operand[length] != '=')
         return refuse("'%s' is not NAME=VALUE (%s)", operand,
-                      names_script(operand) ? "give a script with -f"
-                                            : "quote a program as one argument, or give it with -e");
+                      names_script(operand)
+                          ? "give a script with -f"
+                          : "quote a program as one argument, or give it with -e");
     operand[length] = '\0';
     return add_item(options, ITEM_VALUE, operand, operand + length + 1);
 }
@@ -318,23 +320,24 @@ static bool read_arguments(Parser *parser)
     return check_combination(parser->options);
 }
 
-bool options_parse(Options *options, char **argv, int *status)
+bool options_parse(Options *options, int argc, char **argv, int *status)
 {
-    size_t count = 1;
-    while (argv[count - 1] && argv[count])
-        count++;
-    *options = (Options){.items = calloc(count, sizeof(Item)), .default_dtype = DTYPE_FLOAT64};
+    *options = (Options){.items = calloc(argc + 1, sizeof(Item)), .default_dtype = DTYPE_FLOAT64};
     if (!options->items) {
         fputs("tcalc: error: out of memory\n", stderr);
         *status = STATUS_ERROR;
         return false;
     }
-    Parser parser = {options, argv[0] ? argv + 1 : argv};
+    Parser parser = {options, argv + (argc > 0)};
 
     /* As a program, -h would need another argument to give h a value. */
-    bool asks_for_help = count == 2 && !strcmp(argv[1], "-h");
+    bool asks_for_help = argc == 2 && !strcmp(argv[1], "-h");
     bool valid = asks_for_help ? apply_switch(&parser, FLAG_HELP) : read_arguments(&parser);
     *status = valid ? STATUS_OK : STATUS_USAGE;
+    if (parser.answered && (fflush(stdout) != 0 || ferror(stdout))) {
+        perror("tcalc: error: cannot write to standard output");
+        *status = STATUS_ERROR;
+    }
     return valid && !parser.answered;
 }
 

@@ -43,7 +43,7 @@ typedef struct Options {
 
 /* False if there is nothing to run: after --help, --version or a mistake, which it has reported.
  * The exit status is then in *status. Changes argv. Call options_free() either way. */
-bool options_parse(Options *options, char **argv, int *status);
+bool options_parse(Options *options, int argc, char **argv, int *status);
 void options_free(Options *options);
 
 static inline bool item_is_program(const Item *item)

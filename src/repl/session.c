@@ -1,0 +1,182 @@
+#include "repl/session.h"
+
+#include <errno.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "repl/scripts.h"
+#include "repl/signals.h"
+#include "repl/terminal.h"
+
+static bool check_output(Session *session)
+{
+    if (!ferror(stdout))
+        return true;
+    clearerr(stdout);
+    return context_fail(session->context, "cannot write to standard output: %s", strerror(errno));
+}
+
+bool session_flush(Session *session)
+{
+    fflush(stdout);
+    return check_output(session);
+}
+
+void session_report(Session *session)
+{
+    fflush(stdout);
+    engine_report(session->engine, stderr, terminal_has_colour(STDERR_FILENO));
+}
+
+bool session_run(Session *session, const ScriptText *text, bool *unfinished)
+{
+    Script *script = engine_compile(session->engine, text, unfinished);
+    if (!script)
+        return !session->context->failed;
+    bool ran = engine_run(session->engine, script);
+    script_free(script);
+    return ran;
+}
+
+static bool write_output(Session *session, Value value)
+{
+    const Options *options = session->options;
+    session->output_written = true;
+    return session_flush(session) &&
+           files_save(session->engine, value, options->output, options->to, options->precision);
+}
+
+static bool print_value(Session *session, Value value)
+{
+    const Options *options = session->options;
+    bool is_data = value.kind == VALUE_NUMBER || value.kind == VALUE_TENSOR ||
+                   value.kind == VALUE_TUPLE || value.kind == VALUE_RECORD;
+    if (is_data && options->to && !options->output && !session->pretty &&
+        strcmp(options->to, "plain") != 0)
+        return files_save(session->engine, value, "-", options->to, options->precision);
+    return engine_write_plain(session->engine, stdout, value);
+}
+
+static bool show(void *state, Value value, bool is_last)
+{
+    Session *session = state;
+    if (session->options->output && !session->output_written) {
+        if (is_last && session->in_last_script)
+            return write_output(session, value);
+        value_release(session->last_shown);
+        session->last_shown = value_retain(value);
+    }
+    return print_value(session, value) && check_output(session);
+}
+
+/* The program may end in something other than an expression: an `if`, or a call of print(). */
+static bool finish_output(Session *session)
+{
+    if (!session->options->output || session->output_written)
+        return true;
+    if (session->last_shown.kind == VALUE_ABSENT)
+        return context_fail(session->context, "the program gave no value to write to %s",
+                            session->options->output);
+    return write_output(session, session->last_shown);
+}
+
+static Value load_input(void *state)
+{
+    Session *session = state;
+    if (!session->input_is_program)
+        return files_load(session->engine, "-", session->options->from);
+    context_fail(session->context, "stdin holds no data, as the program is read from it");
+    return value_none();
+}
+
+static bool bind_item(Session *session, const Item *item)
+{
+    Context *context = session->context;
+    size_t length = strlen(item->text);
+    Object *mark = temporaries_mark(context);
+    Number number;
+    Value value;
+    if (item->kind == ITEM_STRING)
+        value = value_string(context, item->text, length);
+    else if (number_parse(item->text, item->text + length, &number))
+        value = value_number(number);
+    else if (!strcmp(item->text, "-"))
+        value = load_input(session);
+    else
+        value = files_load(session->engine, item->text, NULL);
+    bool bound = !context->failed && engine_bind(session->engine, item->name, value);
+    temporaries_drop(context, mark);
+    return bound;
+}
+
+static bool configure(Session *session)
+{
+    const Options *options = session->options;
+    Context *context = session->context;
+    context->default_dtype = options->default_dtype;
+    context->default_device = options->device;
+    context->threads = options->threads;
+    context->memory_limit = options->memory_limit;
+    context->fuse = !options->no_fuse;
+    context->seeded = options->seeded;
+    context->seed = options->seed;
+    engine_set_precision(session->engine, options->precision);
+
+    bool to_output = options->to && !options->output;
+    session->pretty = to_output ? !strcmp(options->to, "pretty") : isatty(STDOUT_FILENO);
+    session->input_is_program = !options->each && !options_last_program(options);
+
+    if (options->device != DEVICE_CPU && !device_open(context, options->device))
+        return false;
+    for (int index = 0; index < options->item_count; index++) {
+        const Item *item = &options->items[index];
+        session->input_is_program |= item->kind == ITEM_FILE && !strcmp(item->text, "-");
+        if (item->name && !bind_item(session, item))
+            return false;
+    }
+    return engine_provide(session->engine, "stdin", load_input, session);
+}
+
+static bool run(Session *session)
+{
+    if (!configure(session))
+        return false;
+    bool ran = options_last_program(session->options) ? scripts_run_all(session)
+                                                      : scripts_run_input(session);
+    return ran && finish_output(session);
+}
+
+/* Reports whatever went wrong, in the run or in writing the last of its output. */
+static int conclude(Session *session, bool succeeded)
+{
+    int status = STATUS_OK;
+    if (interrupt_requested) {
+        fflush(stdout);
+        signals_die_of_interrupt();
+    }
+    if (!succeeded && !engine_exited(session->engine, &status)) {
+        session_report(session);
+        return STATUS_ERROR;
+    }
+    session->context->failed = false;
+    if (session_flush(session))
+        return status;
+    session_report(session);
+    return STATUS_ERROR;
+}
+
+int session_main(const Options *options, const Backend *cpu, const Backend *gpu)
+{
+    Session session = {.options = options};
+    session.engine = engine_new(&(FrontEnd){cpu, gpu, NULL, show, &session});
+    if (!session.engine) {
+        fputs("tcalc: error: out of memory\n", stderr);
+        return STATUS_ERROR;
+    }
+    session.context = engine_context(session.engine);
+    signals_install();
+    int status = conclude(&session, run(&session));
+    value_release(session.last_shown);
+    engine_free(session.engine);
+    return status;
+}
