@@ -11,12 +11,36 @@ typedef int int32_t;
 typedef unsigned int uint32_t;
 typedef long long int64_t;
 typedef unsigned long long uint64_t;
+#ifndef INFINITY
+#define INFINITY __int_as_float(0x7f800000)
+#define NAN __int_as_float(0x7fc00000)
+#endif
 #else
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 #endif
+
+/* Templates name their functions by pasting a lane's suffix on. */
+#define MATH_PASTE_NOW(left, right) left##right
+#define MATH_PASTE(left, right) MATH_PASTE_NOW(left, right)
+
+#define MATH_PI 3.141592653589793
+#define MATH_PI_LOW 1.2246467991473532e-16
+#define MATH_LN2 0.6931471805599453
+#define MATH_LN2_LOW 2.3190468138462996e-17
+#define MATH_LOG2_E 1.4426950408889634
+#define MATH_LOG10_E 0.4342944819032518
+#define MATH_SQRT_HALF 0.7071067811865476
+
+typedef struct {
+    float re, im;
+} C64;
+
+typedef struct {
+    double re, im;
+} C128;
 
 static inline uint32_t bits_of_f32(float value)
 {
@@ -28,6 +52,20 @@ static inline uint32_t bits_of_f32(float value)
 static inline float f32_of_bits(uint32_t bits)
 {
     float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline uint64_t bits_of_f64(double value)
+{
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+static inline double f64_of_bits(uint64_t bits)
+{
+    double value;
     memcpy(&value, &bits, sizeof value);
     return value;
 }
