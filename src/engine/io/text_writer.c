@@ -1,0 +1,136 @@
+#include "engine/io/text_writer.h"
+
+#include <errno.h>
+#include <omp.h>
+#include <string.h>
+
+#include "engine/core/resources.h"
+
+enum {
+    PIECE = 4096,      /* elements that a thread formats before it takes its turn to write */
+    SMALL_TEXT = 8192, /* so much needs no allocation */
+    WORK_PER_ELEMENT = 16,
+};
+
+typedef struct TextWriter {
+    Context *context;
+    FILE *file;
+    const char *name;
+    const TextStyle *style;
+    const Node *tensor;
+    int64_t row_length;
+    int64_t written;
+} TextWriter;
+
+static char *repeat(char *text, char character, int count)
+{
+    while (count-- > 0)
+        *text++ = character;
+    return text;
+}
+
+/* How many dimensions end once `done` elements, a whole number of rows, have been written. */
+static int dimensions_ended(const Node *tensor, int64_t done)
+{
+    int ended = 0;
+    for (int dim = tensor->rank - 1; dim >= 0 && done % tensor->shape[dim] == 0; dim--) {
+        done /= tensor->shape[dim];
+        ended++;
+    }
+    return ended;
+}
+
+static char *end_row(const TextWriter *writer, char *text, int64_t done)
+{
+    const Node *tensor = writer->tensor;
+    bool is_last = done == tensor->count;
+    if (!writer->style->bracketed)
+        return repeat(text, '\n',
+                      tensor->rank > 2 && !is_last && dimensions_ended(tensor, done) > 1 ? 2 : 1);
+    int ended = dimensions_ended(tensor, done);
+    text = repeat(text, ']', ended);
+    return is_last ? repeat(text, '\n', 1)
+                   : repeat(stpcpy(text, writer->style->separator), '[', ended);
+}
+
+/* Formats `count` elements, of which the first is the tensor's `first`th. */
+static char *format_elements(const TextWriter *writer, char *text, const char *elements,
+                             int64_t first, int64_t count)
+{
+    const TextStyle *style = writer->style;
+    Dtype dtype = writer->tensor->dtype;
+    size_t separator_length = strlen(style->separator);
+    int64_t left_in_row = writer->row_length - (first ? first % writer->row_length : 0);
+    if (first == 0 && style->bracketed)
+        text = repeat(text, '[', writer->tensor->rank);
+    for (int64_t index = 0; index < count; index++) {
+        Number number = number_read(dtype, elements + index * dtype_size(dtype));
+        text = (style->spell ? style->spell : number_format)(text, number, dtype, style->precision);
+        if (--left_in_row) {
+            memcpy(text, style->separator, 2);
+            text += separator_length;
+        } else {
+            text = end_row(writer, text, first + index + 1);
+            left_in_row = writer->row_length;
+        }
+    }
+    return text;
+}
+
+/* 0, or the error. */
+static int put(FILE *file, const char *text, const char *end)
+{
+    size_t length = (size_t)(end - text);
+    return fwrite_unlocked(text, 1, length, file) == length ? 0 : errno;
+}
+
+static int write_pieces(const TextWriter *writer, const char *elements, int64_t count, size_t room)
+{
+    int threads = resources_threads(writer->context, (double)count * WORK_PER_ELEMENT), error = 0;
+    Buffer *scratch = buffer_allocate(writer->context, (size_t)threads * PIECE * room);
+    if (!scratch)
+        return ENOMEM;
+#pragma omp parallel for ordered schedule(static, 1) num_threads(threads)
+    for (int64_t first = 0; first < count; first += PIECE) {
+        char *text = scratch->data + (size_t)omp_get_thread_num() * PIECE * room;
+        char *end =
+            format_elements(writer, text, elements + first * dtype_size(writer->tensor->dtype),
+                            writer->written + first, count - first < PIECE ? count - first : PIECE);
+#pragma omp ordered
+        if (!error)
+            error = put(writer->file, text, end);
+    }
+    buffer_release(scratch);
+    return error;
+}
+
+static bool write_block(void *state, const void *elements, int64_t count)
+{
+    TextWriter *writer = state;
+    size_t room = ELEMENT_TEXT_SIZE + 3 * (size_t)writer->tensor->rank + 2;
+    char text[SMALL_TEXT];
+    int error = (size_t)count * room <= sizeof text
+                    ? put(writer->file, text,
+                          format_elements(writer, text, elements, writer->written, count))
+                    : write_pieces(writer, elements, count, room);
+    writer->written += count;
+    if (context_interrupted(writer->context))
+        return false;
+    return !error ||
+           context_fail(writer->context, "cannot write %s: %s", writer->name, strerror(error));
+}
+
+bool text_write(Graph *graph, FILE *file, const char *name, Node *tensor, const TextStyle *style)
+{
+    bool has_rows = tensor->rank > (style->vector_is_row || style->bracketed ? 0 : 1);
+    TextWriter writer = {graph->context,
+                         file,
+                         name,
+                         style,
+                         tensor,
+                         has_rows ? tensor->shape[tensor->rank - 1] : 1,
+                         0};
+    if (graph_failed(graph) || tensor->count == 0)
+        return !graph_failed(graph);
+    return graph_stream(graph, tensor, write_block, &writer);
+}
