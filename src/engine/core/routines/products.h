@@ -12,7 +12,7 @@
  * complex dtype of that precision. The result has the right's dtype, widened: 16-bit floats give
  * float32. */
 typedef struct MatmulOptions {
-    bool conjugate_left, conjugate_right; /* only ever set for a complex input */
+    bool conjugate_left, conjugate_right; /* only ever set when both are complex */
 } MatmulOptions;
 
 /* One input of a product. Strides are in elements; along a size of 1 they mean nothing. */

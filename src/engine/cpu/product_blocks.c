@@ -1,0 +1,249 @@
+#include <stdlib.h>
+
+#include "engine/core/resources.h"
+#include "engine/cpu/product.h"
+#include "engine/cpu/product_kernel.h"
+
+/* Sizes in bytes. A panel of the right factor stays in L1 while the left's block, in L2, passes
+ * over it. */
+enum { STRIP = 256, PANEL = 32 << 10, LEFT_BLOCK = 256 << 10, TASK_WIDTH = 8 << 10 };
+
+/* A factor that is read only once is read where it lies, in as many runs as a prefetcher follows.
+ */
+enum { STREAMS = 16, MOST_DEPTH = PANEL / STRIP };
+
+/* How a product is cut up. Only `depth` and `by_dots` bear on the rounding, so they never depend
+ * on the number of threads. */
+typedef struct Blocking {
+    const Product *product;
+    const ProductKernels *kernels;
+    int64_t size;       /* of an element of the result */
+    ProductBlock whole; /* the last dimension of the batch */
+    bool by_dots, packs_left, packs_right;
+    int64_t count, rows, columns; /* of one task */
+    int64_t depth, panel;         /* of one call of a kernel */
+} Blocking;
+
+static int64_t least(int64_t one, int64_t other)
+{
+    return one < other ? one : other;
+}
+
+static int64_t pieces(int64_t total, int64_t piece)
+{
+    return (total + piece - 1) / piece;
+}
+
+static int64_t round_up(int64_t value, int64_t grain)
+{
+    return pieces(value, grain) * grain;
+}
+
+static Matrices matrices_of(const Product *product, const Factor *factor, int64_t rows,
+                            int64_t columns)
+{
+    int64_t size = dtype_size(factor->dtype);
+    int64_t batch_stride = product->batch_rank ? factor->batch_strides[product->batch_rank - 1] : 0;
+    return (Matrices){factor->data, (rows > 1 ? factor->row_stride : 1) * size,
+                      (columns > 1 ? factor->column_stride : 1) * size, batch_stride * size,
+                      factor->conjugate};
+}
+
+static ProductBlock block_of(const Product *product)
+{
+    int64_t size = dtype_size(product->dtype), width = product->columns * size;
+    return (ProductBlock){
+        .rows = product->rows,
+        .depth = product->depth,
+        .columns = product->columns,
+        .count = product->batch_rank ? product->batch_shape[product->batch_rank - 1] : 1,
+        .left = matrices_of(product, &product->left, product->rows, product->depth),
+        .right = matrices_of(product, &product->right, product->depth, product->columns),
+        .result = {product->result, width, size, product->rows * width, false},
+    };
+}
+
+static void choose_kernel(Blocking *blocking)
+{
+    const ProductBlock *whole = &blocking->whole;
+    int64_t size = blocking->size, stored = dtype_size(blocking->product->left.dtype);
+    bool along_left = whole->left.column_stride == stored;
+    bool across_right = whole->right.column_stride == stored;
+    bool down_right = whole->right.row_stride == stored;
+    bool thin = whole->columns == 1 || (down_right && (whole->rows <= 4 || whole->columns <= 4));
+    blocking->by_dots =
+        thin && (along_left || whole->rows == 1) && whole->depth * size >= STRIP / 2;
+
+    bool right_is_reused = whole->rows > 32 && whole->depth > 32 && whole->columns * size > STRIP;
+    blocking->packs_left =
+        stored != size || (!along_left && (blocking->by_dots || right_is_reused));
+    blocking->packs_right =
+        stored != size || (blocking->by_dots ? !down_right : !across_right || right_is_reused);
+
+    bool streams_left = !along_left && !right_is_reused &&
+                        llabs(whole->left.column_stride) > STRIP && whole->rows > 32;
+    bool streams_right = across_right && !right_is_reused && whole->columns * size > STRIP &&
+                         whole->depth * whole->columns * size > LEFT_BLOCK;
+    blocking->depth = least(whole->depth, blocking->by_dots               ? PANEL / 2 / size
+                                          : streams_left || streams_right ? STREAMS
+                                                                          : MOST_DEPTH);
+}
+
+static void choose_sizes(Blocking *blocking)
+{
+    const ProductBlock *whole = &blocking->whole;
+    int64_t size = blocking->size, length = blocking->depth * size;
+    int64_t grain = blocking->by_dots ? 1 : STRIP / size;
+    blocking->panel = least(whole->columns, PANEL / length / grain * grain);
+    blocking->columns = least(whole->columns, TASK_WIDTH / size);
+
+    /* Many rows repay packing. Otherwise few are better, for each is a stream of its own. */
+    int64_t rows = blocking->packs_right && !blocking->by_dots ? 240
+                   : whole->left.row_stride == size            ? PANEL / size / blocking->columns
+                                                               : 0;
+    rows += 24 + PANEL / (length + blocking->columns * size);
+    blocking->rows = least(whole->rows, least(rows, LEFT_BLOCK / length) / 4 * 4);
+
+    int64_t footprint =
+        (whole->rows + whole->columns) * whole->depth + whole->rows * whole->columns;
+    blocking->count = least(whole->count, pieces(PANEL / 2, footprint * size));
+}
+
+static int64_t count_tasks(const Blocking *blocking)
+{
+    const ProductBlock *whole = &blocking->whole;
+    return blocking->product->count / whole->count * pieces(whole->count, blocking->count) *
+           pieces(whole->rows, blocking->rows) * pieces(whole->columns, blocking->columns);
+}
+
+/* Cuts the tasks smaller until each thread has enough of them to even out their sizes. */
+static void share_out(Blocking *blocking, int threads)
+{
+    int64_t strip = STRIP / blocking->size;
+    while (count_tasks(blocking) < 4 * threads) {
+        if (blocking->columns > strip && blocking->columns > blocking->rows)
+            blocking->columns = round_up(blocking->columns / 2, strip);
+        else if (blocking->rows > 8)
+            blocking->rows = round_up(blocking->rows / 2, 4);
+        else
+            return;
+    }
+}
+
+static Matrices pack(const Blocking *blocking, char *space, Matrices source, int64_t count,
+                     int64_t rows, int64_t columns)
+{
+    int64_t width = columns * blocking->size;
+    count = source.batch_stride ? count : 1;
+    Matrices packed = {space, width, blocking->size, count > 1 ? rows * width : 0,
+                       source.conjugate};
+    blocking->kernels->pack(&packed, &source, count, rows, columns);
+    return packed;
+}
+
+static void multiply_panel(const Blocking *blocking, ProductBlock block)
+{
+    _Alignas(64) char space[PANEL];
+    if (blocking->packs_right && blocking->by_dots)
+        block.right = matrices_transposed(pack(blocking, space, matrices_transposed(block.right),
+                                               block.count, block.columns, block.depth));
+    else if (blocking->packs_right)
+        block.right = pack(blocking, space, block.right, block.count, block.depth, block.columns);
+    (blocking->by_dots ? blocking->kernels->dots : blocking->kernels->tiles)(&block);
+}
+
+static void multiply_task(const Blocking *blocking, const ProductBlock *task)
+{
+    _Alignas(64) char space[LEFT_BLOCK];
+    ProductBlock block = *task;
+    for (int64_t step = 0; step < task->depth && !interrupt_requested; step += blocking->depth) {
+        block.depth = least(blocking->depth, task->depth - step);
+        block.accumulate = step > 0;
+        block.left = task->left;
+        block.left.data = matrices_at(&task->left, 0, 0, step);
+        if (blocking->packs_left)
+            block.left = pack(blocking, space, block.left, block.count, block.rows, block.depth);
+        for (int64_t column = 0; column < task->columns; column += blocking->panel) {
+            block.columns = least(blocking->panel, task->columns - column);
+            block.right.data = matrices_at(&task->right, 0, step, column);
+            block.result.data = matrices_at(&task->result, 0, 0, column);
+            multiply_panel(blocking, block);
+        }
+    }
+}
+
+/* Takes the next digit off a task's number: which piece of `*extent` it has, to which that is cut.
+ * Gives where the piece starts. */
+static int64_t take_piece(int64_t *number, int64_t *extent, int64_t piece)
+{
+    if (*extent == piece)
+        return 0;
+    int64_t choices = pieces(*extent, piece), start = *number % choices * piece;
+    *number /= choices;
+    *extent = least(piece, *extent - start);
+    return start;
+}
+
+static void run_task(const Blocking *blocking, int64_t number, bool swapped)
+{
+    const Product *product = blocking->product;
+    ProductBlock task = blocking->whole;
+    int64_t column = take_piece(&number, &task.columns, blocking->columns);
+    int64_t row = take_piece(&number, &task.rows, blocking->rows);
+    int64_t matrix = take_piece(&number, &task.count, blocking->count);
+    matrix += number * blocking->whole.count;
+
+    task.left.data = product_matrix(product, swapped ? &product->right : &product->left, matrix);
+    task.right.data = product_matrix(product, swapped ? &product->left : &product->right, matrix);
+    task.left.data = matrices_at(&task.left, 0, row, 0);
+    task.right.data = matrices_at(&task.right, 0, 0, column);
+    task.result.data = matrices_at(&task.result, matrix, row, column);
+    multiply_task(blocking, &task);
+}
+
+/* A result that is a vector is its own transpose, so a transposed matrix can change sides and be
+ * read along its memory. */
+static bool swap_sides(ProductBlock *block, int64_t stored)
+{
+    bool swaps = block->columns == 1 ? block->left.column_stride != stored && block->rows > 1
+                                     : block->rows == 1 && block->right.column_stride != stored;
+    if (swaps) {
+        ProductBlock old = *block;
+        block->rows = old.columns;
+        block->columns = old.rows;
+        block->left = matrices_transposed(old.right);
+        block->right = matrices_transposed(old.left);
+        block->result.row_stride = block->result.column_stride;
+    }
+    return swaps;
+}
+
+bool product_by_blocks(Context *context, const Product *product)
+{
+    Blocking blocking = {product, &ISA_SELECT(product_kernels)->of[product->left.dtype],
+                         dtype_size(product->dtype), block_of(product)};
+    bool swapped = swap_sides(&blocking.whole, dtype_size(product->left.dtype));
+    choose_kernel(&blocking);
+    int threads = resources_threads(context, product_work(product));
+
+    /* The small products of a loop need none of what follows. */
+    if (threads == 1 && !blocking.packs_left && !blocking.packs_right && product->batch_rank <= 1 &&
+        blocking.depth == product->depth && product->rows <= 64 && product->count <= 64) {
+        (blocking.by_dots ? blocking.kernels->dots : blocking.kernels->tiles)(&blocking.whole);
+        return true;
+    }
+
+    choose_sizes(&blocking);
+    if (threads > 1)
+        share_out(&blocking, threads);
+    int64_t tasks = count_tasks(&blocking);
+    if (threads == 1) {
+        for (int64_t number = 0; number < tasks; number++)
+            run_task(&blocking, number, swapped);
+    } else {
+#pragma omp parallel for num_threads(threads) schedule(guided)
+        for (int64_t number = 0; number < tasks; number++)
+            run_task(&blocking, number, swapped);
+    }
+    return !context_interrupted(context);
+}

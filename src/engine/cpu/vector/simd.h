@@ -1,0 +1,116 @@
+/* One register of the instruction set being compiled for, for kernels that keep a tile of results
+ * in registers, which a vectoriser cannot be trusted to do. Arithmetic is the compiler's own on
+ * vector types; here is only what that lacks. */
+#pragma once
+
+#include <stdint.h>
+#include <string.h>
+
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define UNROLLED _Pragma("GCC unroll 32")
+
+#if defined(__AVX512F__)
+enum { VECTOR_SIZE = 64, REGISTERS = 32 };
+#elif defined(__AVX2__)
+enum { VECTOR_SIZE = 32, REGISTERS = 16 };
+#else
+enum { VECTOR_SIZE = 16, REGISTERS = 16 };
+#endif
+
+typedef uint32_t Words __attribute__((vector_size(VECTOR_SIZE)));
+typedef uint64_t Longs __attribute__((vector_size(VECTOR_SIZE)));
+typedef float Floats __attribute__((vector_size(VECTOR_SIZE)));
+typedef double Doubles __attribute__((vector_size(VECTOR_SIZE)));
+
+ALWAYS_INLINE Words load_whole(const void *source)
+{
+    Words words;
+    memcpy(&words, source, sizeof words);
+    return words;
+}
+
+ALWAYS_INLINE void store_whole(void *target, Words words)
+{
+    memcpy(target, &words, sizeof words);
+}
+
+/* A Part is the first so many bytes of a register, a multiple of four. Loads clear the rest, and
+ * neither loads nor stores touch memory beyond it. */
+#if defined(__AVX512F__)
+#include <immintrin.h>
+
+typedef __mmask16 Part;
+#define FUSED_FLOATS _mm512_fmadd_ps
+#define FUSED_DOUBLES _mm512_fmadd_pd
+
+ALWAYS_INLINE Part part_of(int64_t bytes)
+{
+    return (Part)((1u << bytes / 4) - 1);
+}
+
+ALWAYS_INLINE Words load_part(const void *source, Part part)
+{
+    return (Words)_mm512_maskz_loadu_epi32(part, source);
+}
+
+ALWAYS_INLINE void store_part(void *target, Part part, Words words)
+{
+    _mm512_mask_storeu_epi32(target, part, (__m512i)words);
+}
+
+#elif defined(__AVX2__)
+#include <immintrin.h>
+
+typedef __m256i Part;
+#define FUSED_FLOATS _mm256_fmadd_ps
+#define FUSED_DOUBLES _mm256_fmadd_pd
+
+ALWAYS_INLINE Part part_of(int64_t bytes)
+{
+    return (Part)((Words){0, 4, 8, 12, 16, 20, 24, 28} < (uint32_t)bytes);
+}
+
+ALWAYS_INLINE Words load_part(const void *source, Part part)
+{
+    return (Words)_mm256_maskload_epi32(source, part);
+}
+
+ALWAYS_INLINE void store_part(void *target, Part part, Words words)
+{
+    /* A masked store is slow on AMD's processors. */
+    if (_mm256_movemask_epi8(part) == -1)
+        store_whole(target, words);
+    else
+        _mm256_maskstore_epi32(target, part, (__m256i)words);
+}
+
+#else
+typedef int Part;
+#define FUSED_FLOATS(a, b, c) ((a) * (b) + (c))
+#define FUSED_DOUBLES FUSED_FLOATS
+
+ALWAYS_INLINE Part part_of(int64_t bytes)
+{
+    return (Part)bytes;
+}
+
+ALWAYS_INLINE Words load_part(const void *source, Part part)
+{
+    if (part == VECTOR_SIZE)
+        return load_whole(source);
+    uint32_t words[3] = {0};
+    UNROLLED
+    for (int index = 0; index < 3; index++)
+        if (4 * index < part)
+            memcpy(&words[index], (const char *)source + 4 * index, 4);
+    return (Words){words[0], words[1], words[2], 0};
+}
+
+ALWAYS_INLINE void store_part(void *target, Part part, Words words)
+{
+    if (part == VECTOR_SIZE)
+        store_whole(target, words);
+    else
+        memcpy(target, &words, (size_t)part);
+}
+#endif
