@@ -10,6 +10,16 @@
  * them as int64, the negative ones counted from the end. */
 Node *node_checked_indices(Graph *graph, Node *indices, const Node *x, int dim);
 
+/* Computes the greatest of some integers taken as uint64, where negative ones are huge, so that one
+ * pass checks both ends. 0 if there are none. */
+uint64_t node_greatest_index(Graph *graph, Node *indices);
+
+/* Fails with the message for an index that is out of range. */
+Node *node_fail_index(Graph *graph, __int128 index, int dim, int64_t size);
+
+/* What indices along `dim` add to a position in x. */
+Node *node_offsets(Graph *graph, const Node *x, int dim, Node *indices);
+
 /* Dimension `dim` of x is replaced by those of `indices`. */
 Node *node_index_select(Graph *graph, Node *x, int dim, Node *indices);
 

@@ -8,12 +8,12 @@
 /* x[mask]: the mask's dimensions become one. */
 Node *node_mask_select(Graph *graph, Node *x, Node *mask);
 
-/* x after x[mask] = values, which have x's dtype and broadcast. In place if nothing else needs x.
- */
+/* x after x[mask] = values, which have its dtype and broadcast; in place if x is not needed. */
 Node *node_mask_update(Graph *graph, Node *x, Node *mask, Node *values);
 
 /* The row-major positions of the true elements. */
 Node *node_mask_positions(Graph *graph, Node *mask);
 
-/* The indices along `dim` of the elements of x that lie at `positions`. */
-Node *node_unravel(Graph *graph, Node *positions, const Node *x, int dim);
+/* Values that are to be assigned, broadcast to the shape of their target. As in NumPy, they may have
+ * more dimensions than it, of size 1. */
+Node *node_fitted(Graph *graph, Node *values, const Dims *target);

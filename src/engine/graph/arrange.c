@@ -1,0 +1,183 @@
+#include "engine/graph/arrange.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "engine/graph/graph.h"
+
+/* Beyond any size, yet safe to add to one. */
+static const int64_t far = INT64_MAX / 8;
+
+static int64_t larger(int64_t one, int64_t other)
+{
+    return one > other ? one : other;
+}
+
+static int64_t within(int64_t value, int64_t reach)
+{
+    return value > reach ? reach : larger(value, -reach);
+}
+
+/* Removes the elements that negative amounts of padding ask to. */
+static Node *cropped(Graph *graph, Node *x, int dim, int64_t before, int64_t after)
+{
+    int64_t start = larger(-before, 0), count = x->shape[dim] - start - larger(-after, 0);
+    if (count < 0)
+        return node_fail(graph, "padding of (%" PRId64 ", %" PRId64 ") removes more than the %" PRId64
+                         " elements of dimension %d", before, after, x->shape[dim], dim);
+    return count == x->shape[dim] ? x : node_slice(graph, x, dim, start, count, 1);
+}
+
+/* x in the shape of `like`, but for `size` along `dim`. */
+static Node *stretched(Graph *graph, Node *x, const Node *like, int dim, int64_t size)
+{
+    Dims shape = node_dims(like);
+    shape.at[dim] = size;
+    return node_broadcast(graph, x, &shape);
+}
+
+static Node *border(Graph *graph, Node *x, int dim, int64_t width, bool is_after, PadMode mode,
+                    Node *fill)
+{
+    int64_t size = x->shape[dim];
+    int64_t widest = mode == PAD_REFLECT ? size - 1 : mode == PAD_CIRCULAR || !size ? size : far;
+    if (mode != PAD_CONSTANT && width > widest)
+        return node_fail(graph, "padding of %" PRId64 " is too wide to copy from dimension %d"
+                         " of size %" PRId64, width, dim, size);
+    switch (mode) {
+    case PAD_REFLECT: return node_slice(graph, x, dim, is_after ? size - 2 : width, width, -1);
+    case PAD_CIRCULAR: return node_slice(graph, x, dim, is_after ? 0 : size - width, width, 1);
+    case PAD_REPLICATE: fill = node_slice(graph, x, dim, is_after ? size - 1 : 0, 1, 1); break;
+    case PAD_CONSTANT: break;
+    }
+    return stretched(graph, fill, x, dim, width);
+}
+
+static Node *pad(Graph *graph, Node *x, int64_t given_dim, int64_t before, int64_t after,
+                 PadMode mode, Node *fill)
+{
+    int dim = dim_resolve(graph->context, given_dim, x->rank);
+    if (graph_failed(graph) || x->rank == 0)
+        return node_fail(graph, "a tensor with no dimensions cannot be padded");
+    before = within(before, far);
+    after = within(after, far);
+
+    /* As in PyTorch, a mirror sees what is cropped from the other end, and a circle does not. */
+    bool crop_first = mode == PAD_CONSTANT || mode == PAD_CIRCULAR;
+    if (crop_first)
+        x = cropped(graph, x, dim, before, after);
+    if (graph_failed(graph))
+        return node_poison;
+
+    Node *parts[3];
+    int count = 0;
+    if (before > 0)
+        parts[count++] = border(graph, x, dim, before, false, mode, fill);
+    parts[count++] = x;
+    if (after > 0)
+        parts[count++] = border(graph, x, dim, after, true, mode, fill);
+    Node *padded = count == 1 ? x : node_concat(graph, parts, count, dim);
+    return crop_first || graph_failed(graph) ? padded : cropped(graph, padded, dim, before, after);
+}
+
+Node *node_pad_with(Graph *graph, Node *x, int64_t dim, int64_t before, int64_t after, Node *fill)
+{
+    return pad(graph, x, dim, before, after, PAD_CONSTANT, node_cast(graph, fill, x->dtype));
+}
+
+Node *node_pad(Graph *graph, Node *x, int64_t dim, int64_t before, int64_t after, PadMode mode)
+{
+    Dims scalar = dims_of(0, NULL);
+    Node *zero = node_full(graph, number_integer(0), x->dtype, x->device, &scalar);
+    return pad(graph, x, dim, before, after, mode, zero);
+}
+
+Node *node_roll(Graph *graph, Node *x, int64_t given_dim, int64_t shift)
+{
+    int dim = dim_resolve(graph->context, given_dim, x->rank);
+    if (x->count < 2 || shift % x->shape[dim] == 0)
+        return x;
+    int64_t size = x->shape[dim], wrapped = (shift % size + size) % size;
+    Node *parts[] = {node_slice(graph, x, dim, size - wrapped, wrapped, 1),
+                     node_slice(graph, x, dim, 0, size - wrapped, 1)};
+    return node_concat(graph, parts, 2, dim);
+}
+
+Node *node_unfold(Graph *graph, Node *x, int64_t given_dim, int64_t size, int64_t step)
+{
+    int dim = dim_resolve(graph->context, given_dim, x->rank);
+    int64_t length = x->rank ? x->shape[dim] : 1;
+    if (size < 0 || size > length)
+        return node_fail(graph, "a window of %" PRId64 " does not fit dimension %d of size %" PRId64,
+                         size, dim, length);
+    if (step < 1)
+        return node_fail(graph, "the step between windows must be positive, not %" PRId64, step);
+    if (x->rank == MAX_RANK)
+        return node_fail(graph, "a tensor has at most %d dimensions", MAX_RANK);
+
+    ViewAxis axes[MAX_RANK];
+    for (int axis = 0; axis < x->rank; axis++)
+        axes[axis] = (ViewAxis){x->shape[axis], 1, axis, NO_DIM};
+    axes[dim] = (ViewAxis){(length - size) / step + 1, within(step, length), dim, NO_DIM};
+    axes[x->rank] = (ViewAxis){size, 1, x->rank ? dim : NO_DIM, NO_DIM};
+    return node_view(graph, x, &(View){x->rank + 1, axes, NULL});
+}
+
+Node *node_tile(Graph *graph, Node *x, const Dims *times)
+{
+    Dims shape = node_dims(x);
+    for (int dim = 0; dim < x->rank; dim++) {
+        if (times->at[dim] < 0)
+            return node_fail(graph, "cannot make %" PRId64 " copies", times->at[dim]);
+        if (__builtin_mul_overflow(x->shape[dim], times->at[dim], &shape.at[dim]))
+            return node_fail(graph, "%" PRId64 " copies are too many for any memory",
+                             times->at[dim]);
+    }
+    if (shape_count(graph->context, shape.count, shape.at) <= 0)
+        return node_full(graph, number_integer(0), x->dtype, x->device, &shape);
+
+    /* Without the axes of size 1, there are fewer than the count has bits. */
+    ViewAxis axes[MAX_RANK];
+    int rank = 0;
+    for (int dim = 0; dim < x->rank; dim++) {
+        if (times->at[dim] > 1)
+            axes[rank++] = (ViewAxis){times->at[dim], 0, NO_DIM, NO_DIM};
+        if (x->shape[dim] > 1)
+            axes[rank++] = (ViewAxis){x->shape[dim], 1, dim, NO_DIM};
+    }
+    return node_reshape(graph, node_view(graph, x, &(View){rank, axes, NULL}), &shape);
+}
+
+Node *node_diag_embed(Graph *graph, Node *x, int64_t offset)
+{
+    if (graph_failed(graph) || x->rank == 0)
+        return node_fail(graph, "a diagonal needs at least one dimension");
+    Dims shape = node_dims(x);
+    int64_t size = shape.at[x->rank - 1] += llabs(within(offset, far));
+    dims_append(graph->context, &shape, size);
+    Node *diagonal = node_diagonal(graph, node_positions(graph, x->device, &shape), offset, -2, -1);
+    Node *zeros = node_full(graph, number_integer(0), x->dtype, x->device, &shape);
+    return node_put(graph, zeros, diagonal, x, false);
+}
+
+static Node *triangle(Graph *graph, Node *x, int64_t offset, bool is_upper)
+{
+    if (x->rank < 2)
+        return node_fail(graph, "a triangle needs a matrix, not shape %s", SHAPE_TEXT(x));
+    Node *diagonal = node_add(graph, node_indices(graph, x, -2),
+                              node_integer(graph, within(offset, far)));
+    Node *column = node_indices(graph, x, -1);
+    Node *is_kept = is_upper ? node_binary(graph, OP_LE, diagonal, column)
+                             : node_binary(graph, OP_LE, column, diagonal);
+    return node_where(graph, is_kept, x, node_zeros_like(graph, x));
+}
+
+Node *node_tril(Graph *graph, Node *x, int64_t offset)
+{
+    return triangle(graph, x, offset, false);
+}
+
+Node *node_triu(Graph *graph, Node *x, int64_t offset)
+{
+    return triangle(graph, x, offset, true);
+}

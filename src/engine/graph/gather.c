@@ -1,0 +1,106 @@
+#include "engine/graph/gather.h"
+
+#include <inttypes.h>
+
+#include "engine/graph/graph.h"
+
+/* Up to here, looking at indices one by one is quicker than planning a reduction. */
+enum { FEW_INDICES = 256 };
+
+static const Primitive tally = {"tally", ROUTINE_SCATTER, .reuse = REUSE_UPDATE};
+
+static __int128 extreme(Graph *graph, Reduction reduction, Node *indices)
+{
+    Node *result = node_reduce(graph, reduction, indices, dims_all(indices->rank), false);
+    return graph_read_number(graph, result).integer;
+}
+
+uint64_t node_greatest_index(Graph *graph, Node *indices)
+{
+    if (indices->count > FEW_INDICES)
+        return (uint64_t)extreme(graph, REDUCE_MAX, node_cast(graph, indices, DTYPE_UINT64));
+    const Tensor *tensor = graph_read(graph, node_cast(graph, indices, DTYPE_INT64));
+    uint64_t greatest = 0;
+    for (int64_t at = 0; tensor && at < tensor->count; at++) {
+        uint64_t index = ((const uint64_t *)tensor_data(tensor))[at];
+        greatest = index > greatest ? index : greatest;
+    }
+    return greatest;
+}
+
+Node *node_fail_index(Graph *graph, __int128 index, int dim, int64_t size)
+{
+    return node_fail(graph, "index %s%" PRIu64 " is out of range for dimension %d of size %" PRId64,
+                     index < 0 ? "-" : "", (uint64_t)(index < 0 ? -index : index), dim, size);
+}
+
+Node *node_checked_indices(Graph *graph, Node *indices, const Node *x, int dim)
+{
+    if (node_category(indices) != CATEGORY_INTEGRAL && indices->count > 0)
+        return node_fail(graph, "indices must be integers, not %s; long() converts them",
+                         dtype_name(indices->dtype));
+    int64_t size = x->rank ? x->shape[dim] : 1;
+    Node *wide = node_cast(graph, indices, DTYPE_INT64);
+    if (indices->count == 0 || node_greatest_index(graph, indices) < (uint64_t)size)
+        return wide;
+
+    __int128 least = extreme(graph, REDUCE_MIN, indices);
+    __int128 greatest = extreme(graph, REDUCE_MAX, indices);
+    if (least < -size || greatest >= size)
+        return node_fail_index(graph, greatest >= size ? greatest : least, dim, size);
+    Node *is_negative = node_binary(graph, OP_LT, wide, node_integer(graph, 0));
+    return node_where(graph, is_negative, node_add(graph, wide, node_integer(graph, size)), wide);
+}
+
+Node *node_offsets(Graph *graph, const Node *x, int dim, Node *indices)
+{
+    int64_t stride = 1;
+    for (int later = dim + 1; later < x->rank; later++)
+        stride *= x->shape[later];
+    return stride == 1 ? indices : node_mul(graph, indices, node_integer(graph, stride));
+}
+
+Node *node_positions_along(Graph *graph, const Node *x, int dim, Node *indices)
+{
+    if (x->rank < 2 || graph_failed(graph))
+        return indices;
+    ViewAxis axes[MAX_RANK];
+    for (int axis = 0; axis < x->rank; axis++)
+        axes[axis] = axis == dim ? (ViewAxis){1, 0, NO_DIM, NO_DIM}
+                                 : (ViewAxis){indices->shape[axis], 1, axis, NO_DIM};
+    Dims shape = node_dims(x);
+    Node *firsts =
+        node_view(graph, node_positions(graph, x->device, &shape), &(View){x->rank, axes, NULL});
+    return node_add(graph, firsts, node_offsets(graph, x, dim, indices));
+}
+
+Node *node_gather(Graph *graph, Node *x, int dim, Node *indices)
+{
+    return node_take(graph, x, node_positions_along(graph, x, dim, indices));
+}
+
+Node *node_index_select(Graph *graph, Node *x, int dim, Node *indices)
+{
+    if (x->rank < 2 || graph_failed(graph))
+        return node_take(graph, x, indices);
+    ViewAxis axes[MAX_RANK];
+    Dims shape = {0};
+    for (int axis = 0; axis < x->rank; axis++) {
+        axes[axis] = axis == dim ? (ViewAxis){indices->count, 1, 0, NO_DIM}
+                                 : (ViewAxis){x->shape[axis], 0, NO_DIM, NO_DIM};
+        for (int own = 0; own < (axis == dim ? indices->rank : 1); own++)
+            dims_append(graph->context, &shape, axis == dim ? indices->shape[own] : x->shape[axis]);
+    }
+    Node *spread = node_view(graph, node_flatten(graph, indices), &(View){x->rank, axes, NULL});
+    return node_reshape(graph, node_gather(graph, x, dim, spread), &shape);
+}
+
+Node *node_tally(Graph *graph, Node *indices, int64_t length)
+{
+    Dims shape = dims_of(1, &length), scalar = dims_of(0, NULL);
+    Node *zeros = node_full(graph, number_integer(0), DTYPE_INT64, indices->device, &shape);
+    Node *one = node_full(graph, number_integer(1), DTYPE_INT64, indices->device, &scalar);
+    ScatterOptions options = {.accumulate = true};
+    Request request = {{zeros, indices, one}, {{DTYPE_INT64, 1, &length}}, 1, &options, sizeof options};
+    return node_routine(graph, &tally, &request);
+}
