@@ -1,7 +1,21 @@
-# `make` builds build/tcalc. The other targets are in scripts/make/.
+# `make` builds build/tcalc. The other targets are in scripts/make/:
+#   demo  test  sanitize  lint  bench  install  uninstall  dist
+# `deps` before any of them first installs the Debian or Ubuntu packages that it needs.
 VERSION := 0.1.0
 BUILD ?= build
 CFLAGS ?= -O2 -g
+
+ifneq ($(filter deps,$(MAKECMDGOALS)),)
+# The other goals are left to a second make, which finds the compiler and the headers in place.
+GOALS := $(filter-out deps,$(MAKECMDGOALS))
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+.PHONY: $(MAKECMDGOALS)
+deps:
+	@scripts/packages.sh install build manual plots $(if $(GOALS),$(GOALS:sanitize=test),test)
+	@$(if $(GOALS),$(MAKE) --no-print-directory $(JOBS) $(GOALS))
+$(GOALS): deps
+	@:
+else
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
             -Wno-missing-field-initializers $(if $(WERROR),-Werror)
@@ -15,11 +29,14 @@ LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 LIBRARIES = -lsleefgnuabi -l:libstdc++.a -lm
 
 # Files in a vector/ folder are compiled once for each instruction set: see cpu/isa.h.
-ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mfma -mf16c -mbmi2
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512vl -mavx512bw -mavx512dq \
                     -mprefer-vector-width=512
 VECTOR_FLAGS ?= -O3 -fno-builtin-sin -fno-builtin-cos -fno-builtin-sinf -fno-builtin-cosf
+
+# Put before a command, prints the target's name in its place. `make V=1` shows the command.
+BRIEFLY = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo '  $@';)
 
 sources = $(sort $(shell find $(1) -name '*.c' -o -name '*.cpp'))
 objects = $(patsubst %,$(BUILD)/%.o,$(basename $(1)))
@@ -37,25 +54,30 @@ all: $(BUILD)/tcalc
 include $(sort $(wildcard scripts/make/*.mk))
 
 $(BUILD)/tcalc: $(BUILD)/src/main.o $(FRONT_OBJECTS) $(ENGINE_OBJECTS) $(GPU_OBJECTS)
-	$(LINK) -o $@ $^ $(LIBRARIES)
+	$(BRIEFLY)$(LINK) -o $@ $^ $(LIBRARIES)
 
-$(BUILD)/%.o: %.c
+$(BUILD)/%.o: %.c | $(BUILD)/has-build-packages
 	@mkdir -p $(@D)
-	$(COMPILE) -c -o $@ $<
+	$(BRIEFLY)$(COMPILE) -c -o $@ $<
 
-$(BUILD)/%.o: %.cpp
+$(BUILD)/%.o: %.cpp | $(BUILD)/has-build-packages
 	@mkdir -p $(@D)
-	$(CXX) -std=c++17 -fno-exceptions -fno-rtti $(DEFINES) $(filter-out %-prototypes,$(WARNINGS)) \
+	$(BRIEFLY)$(CXX) -std=c++17 -fno-exceptions -fno-rtti $(DEFINES) $(filter-out %-prototypes,$(WARNINGS)) \
 	    $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 define vector_rule
-$(BUILD)/%.$(1).o: %.c
+$(BUILD)/%.$(1).o: %.c | $(BUILD)/has-build-packages
 	@mkdir -p $$(@D)
-	$$(COMPILE) $$(VECTOR_FLAGS) $$(ISA_FLAGS_$(1)) -DISA=$(1) -c -o $$@ $$<
+	$$(BRIEFLY)$$(COMPILE) $$(VECTOR_FLAGS) $$(ISA_FLAGS_$(1)) -DISA=$(1) -c -o $$@ $$<
 endef
 $(foreach isa,$(ISAS),$(eval $(call vector_rule,$(isa))))
+
+$(BUILD)/has-%-packages: scripts/packages.sh
+	@CC='$(CC)' CPPFLAGS='$(CPPFLAGS)' $< check $*
+	@mkdir -p $(@D) && touch $@
 
 clean:
 	rm -rf $(BUILD)
 
 -include $(shell find $(BUILD)/src $(BUILD)/tests $(BUILD)/scripts -name '*.d' 2>/dev/null)
+endif

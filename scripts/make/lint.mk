@@ -1,0 +1,42 @@
+# `make lint` checks the format and runs the static analysers; `make format` mends the format.
+# Both install the tools that they lack, the Python ones under build/.
+LINT_TOOLS := $(BUILD)/lint-tools
+PYTHON_TOOLS ?= $(LINT_TOOLS)/bin
+
+C_FILES = $(shell find src tests scripts -name '*.[ch]' -o -name '*.inc' -o -name '*.cpp')
+SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh' -o -name '*.bash')
+WITHOUT_CUDA := $(if $(GPU_OBJECTS),,src/gpu/% tests/gpu/%)
+TIDY_RUNS := $(addprefix tidy/,$(filter-out $(WITHOUT_CUDA),$(call sources,src tests scripts)))
+
+.PHONY: lint format lint-packages lint-python-tools lint-format lint-python lint-shell $(TIDY_RUNS)
+lint: lint-packages
+	@$(MAKE) --no-print-directory --keep-going --output-sync \
+	    $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc)) \
+	    lint-format lint-python lint-shell $(TIDY_RUNS)
+
+lint-packages:
+	@scripts/packages.sh install build manual test lint
+
+lint-python-tools: $(if $(filter $(LINT_TOOLS)/bin,$(PYTHON_TOOLS)),$(LINT_TOOLS)/installed)
+$(LINT_TOOLS)/installed: | lint-packages
+	python3 -m venv --clear $(@D) && $(@D)/bin/pip install --quiet ruff==0.16.9 mypy==1.20.0
+	@touch $@
+
+lint-format:
+	@clang-format --dry-run --Werror $(C_FILES)
+
+lint-python: lint-python-tools
+	$(PYTHON_TOOLS)/ruff check --quiet .
+	$(PYTHON_TOOLS)/ruff format --quiet --check .
+	$(PYTHON_TOOLS)/mypy --strict --cache-dir $(BUILD)/mypy scripts
+
+lint-shell:
+	@shellcheck $(SHELL_FILES)
+
+$(TIDY_RUNS): tidy/%:
+	$(BRIEFLY)clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),-std=c++17,-std=gnu11 -fopenmp) \
+	    $(DEFINES) $(CPPFLAGS) -DISA=baseline -fno-caret-diagnostics
+
+format: lint-packages lint-python-tools
+	clang-format -i $(C_FILES)
+	$(PYTHON_TOOLS)/ruff format --quiet .
