@@ -96,7 +96,8 @@ static Node *progression(Graph *graph, Node *index, Number start, Number step)
 }
 
 /* Works modulo 2^64, which is right for every value that the dtype holds. */
-static Value integer_range(const Call *call, __int128 start, __int128 end, __int128 step, Dtype dtype)
+static Value integer_range(const Call *call, __int128 start, __int128 end, __int128 step,
+                           Dtype dtype)
 {
     if (!number_fits(dtype, number_integer(start)) && start != end)
         return call_fail(call, "start is out of range for %s", dtype_name(dtype));
@@ -166,7 +167,8 @@ static Value meshgrid(const Call *call)
 {
     Graph *graph = call->graph;
     Nodes vectors = argument_tensors(call, 0);
-    bool swaps = argument_choice(call, 1, (const char *const[]){"ij", "xy", NULL}) && vectors.count > 1;
+    bool swaps =
+        argument_choice(call, 1, (const char *const[]){"ij", "xy", NULL}) && vectors.count > 1;
     if (vectors.count == 0 || vectors.count > MAX_RANK)
         return call_fail(call, "takes from 1 to %d vectors, not %d", MAX_RANK, vectors.count);
 
@@ -208,8 +210,8 @@ const Builtin creation_builtins[] = {
      .takes = TAKES_NUMBERS, .probe = "linspace(0, 100, n, dtype=t)"},
     {"logspace(start, end, steps, base=10, *, dtype=None, device=None)", spaced,
      "Powers of the base, for evenly spaced exponents from start to end.",
-     .example = "logspace(0, 3, 4)", .takes = TAKES_INEXACT,
-     .probe = "logspace(0, 2, n, dtype=t)", .variant = 1},
+     .example = "logspace(0, 3, 4)", .takes = TAKES_INEXACT, .probe = "logspace(0, 2, n, dtype=t)",
+     .variant = 1},
     {"zeros_like(x, *, dtype=None, device=None)", constant_like,
      "Zeros with the shape, dtype and device of x.", .example = "zeros_like([1, 2])",
      .takes = TAKES_ALL},

@@ -91,8 +91,9 @@ static Node *below(Graph *graph, __int128 range, Device device, const Dims *shap
 static bool holds_exactly(Dtype dtype, __int128 integer)
 {
     Number number = number_integer(integer), held = number_cast(dtype, number);
-    return number_is_exact(held) ? held.integer == integer
-                                 : number_fits(DTYPE_INT64, number) && held.real == number_real(number);
+    return number_is_exact(held)
+               ? held.integer == integer
+               : number_fits(DTYPE_INT64, number) && held.real == number_real(number);
 }
 
 /* Unlike argument_integer(), reaches past int64, for uint64 and for an end of 2^63. */
@@ -139,7 +140,8 @@ static Value randperm(const Call *call)
     Dtype dtype = argument_dtype(call, 1, DTYPE_INT64);
     Device device = argument_device(call, 2, call->context->default_device);
     if (count > 0 && !holds_exactly(dtype, count - 1))
-        return call_fail(call, "%s cannot hold every integer below %" PRId64, dtype_name(dtype), count);
+        return call_fail(call, "%s cannot hold every integer below %" PRId64, dtype_name(dtype),
+                         count);
     Dims shape = dims_of(1, &count);
     Node *keys = node_random(graph, OP_RANDOM_BITS, DTYPE_UINT64, device, &shape);
     return value_of_node(node_cast(graph, node_argsort(graph, keys, 0, false), dtype));
@@ -165,16 +167,17 @@ const Builtin random_builtins[] = {
      .example = "rand(2, 3).shape", .takes = TAKES_INEXACT,
      .probe = "(manual_seed(1), rand(m, n, dtype=t))[1]", .variant = OP_UNIFORM},
     {"randn(*size, dtype=None, device=None)", draw_sized,
-     "Normal random numbers of mean 0 and variance 1, which complex ones share between their parts.",
+     "Normal random numbers of mean 0 and variance 1, which complex ones share between their "
+     "parts.",
      .example = "round(std(randn(10000)))", .takes = TAKES_INEXACT,
      .probe = "(manual_seed(1), randn(m, n, dtype=t))[1]", .variant = OP_NORMAL},
     {"randint(low=None, high=None, size=None, *, dtype=None, device=None)", randint,
      "Random integers from low up to but not including high. randint(high, size) starts from 0.",
      .example = "unique(randint(1, 7, (1000,)))", .takes = TAKES_REAL,
      .probe = "(manual_seed(1), randint(2, (m, n), dtype=t))[1]"},
-    {"randperm(n, *, dtype=None, device=None)", randperm,
-     "The integers below n in a random order.", .example = "sort(randperm(4))",
-     .takes = TAKES_INTEGRAL, .probe = "(manual_seed(1), randperm(n))[1]"},
+    {"randperm(n, *, dtype=None, device=None)", randperm, "The integers below n in a random order.",
+     .example = "sort(randperm(4))", .takes = TAKES_INTEGRAL,
+     .probe = "(manual_seed(1), randperm(n))[1]"},
     {"rand_like(x, *, dtype=None, device=None)", draw_like,
      "rand with the shape, dtype and device of x.", .example = "rand_like([1.5, 2]) < 1",
      .takes = TAKES_INEXACT, .probe = "(manual_seed(1), rand_like(x))[1]", .variant = OP_UNIFORM},

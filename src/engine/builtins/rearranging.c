@@ -57,8 +57,10 @@ static Value tile(const Call *call)
     Node *x = argument_tensor(call, 0);
     Dims times = argument_integers(call, 1);
     if (call->builtin->variant && times.count < x->rank)
-        return call_fail(call, "shape %s needs a count for each dimension; repeat_interleave "
-                         "repeats each element", SHAPE_TEXT(x));
+        return call_fail(call,
+                         "shape %s needs a count for each dimension; repeat_interleave "
+                         "repeats each element",
+                         SHAPE_TEXT(x));
     while (times.count < x->rank)
         dims_insert(call->context, &times, 0, 1);
     for (int rank = x->rank; rank < times.count; rank++)
@@ -77,10 +79,14 @@ static Node *repeated_indices(const Call *call, Node *repeats)
     }
     uint64_t greatest = node_greatest_index(graph, repeats);
     if ((unsigned __int128)greatest * (uint64_t)repeats->count >= INT64_MAX)
-        call_fail(call, greatest > INT64_MAX ? "repeats cannot be negative" : "repeats are too many for any memory");
+        call_fail(call, greatest > INT64_MAX ? "repeats cannot be negative"
+                                             : "repeats are too many for any memory");
     Node *ends = node_cumsum(graph, node_cast(graph, repeats, DTYPE_INT64), 0);
-    int64_t total = ends->count ? (int64_t)graph_read_number(graph, node_select(graph, ends, 0, -1)).integer : 0;
-    return node_cumsum(graph, node_slice(graph, node_tally(graph, ends, total + 1), 0, 0, total, 1), 0);
+    int64_t total = ends->count
+                        ? (int64_t)graph_read_number(graph, node_select(graph, ends, 0, -1)).integer
+                        : 0;
+    return node_cumsum(graph, node_slice(graph, node_tally(graph, ends, total + 1), 0, 0, total, 1),
+                       0);
 }
 
 static Value repeat_interleave(const Call *call)
@@ -118,20 +124,26 @@ static Value repeat_interleave(const Call *call)
 
 static Value pad(const Call *call)
 {
-    static const char *const modes[] = {[PAD_CONSTANT] = "constant", [PAD_REFLECT] = "reflect",
-        [PAD_REPLICATE] = "replicate", [PAD_CIRCULAR] = "circular", NULL};
+    static const char *const modes[] = {[PAD_CONSTANT] = "constant",
+                                        [PAD_REFLECT] = "reflect",
+                                        [PAD_REPLICATE] = "replicate",
+                                        [PAD_CIRCULAR] = "circular",
+                                        NULL};
     Node *x = argument_tensor(call, 0);
     Dims amounts = argument_integers(call, 1);
     PadMode mode = argument_choice(call, 2, modes);
     if (amounts.count % 2 || amounts.count > 2 * x->rank)
-        return call_fail(call, "shape %s takes up to %d amounts, in pairs (before, after) from the "
-                         "last dimension back, not %d", SHAPE_TEXT(x), 2 * x->rank, amounts.count);
+        return call_fail(call,
+                         "shape %s takes up to %d amounts, in pairs (before, after) from the "
+                         "last dimension back, not %d",
+                         SHAPE_TEXT(x), 2 * x->rank, amounts.count);
 
     Node *fill = NULL;
     if (argument_given(call, 3)) {
         Node *given = argument_operand(call, 3);
         if (given->rank > 0 || (node_is_complex(given) && !node_is_complex(x)))
-            return call_fail(call, "value must be one number that %s can hold", dtype_name(x->dtype));
+            return call_fail(call, "value must be one number that %s can hold",
+                             dtype_name(x->dtype));
         if (mode != PAD_CONSTANT && !(given->bare && !number_truth(given->number)))
             return call_fail(call, "mode \"%s\" takes no value", modes[mode]);
         fill = mode == PAD_CONSTANT ? argument_tensor_as(call, 3, x->dtype) : NULL;
@@ -185,14 +197,16 @@ static Value scatter_add(const Call *call)
     Node *x = argument_tensor(call, 0);
     int dim = argument_dim(call, 1, x->rank);
     Node *index = argument_tensor(call, 2), *source = argument_operand(call, 3);
-    if (!index_fits(call, index, x, dim) || (source->rank && !index_fits(call, index, source, NO_DIM)))
+    if (!index_fits(call, index, x, dim) ||
+        (source->rank && !index_fits(call, index, source, NO_DIM)))
         return value_none();
     for (int axis = 0; axis < source->rank; axis++)
         source = index->rank ? node_slice(graph, source, axis, 0, index->shape[axis], 1)
                              : node_select(graph, source, 0, 0);
 
     Dtype dtype = node_result_type(graph, (Node *[]){x, source}, 2);
-    Node *positions = node_positions_along(graph, x, dim, node_checked_indices(graph, index, x, dim));
+    Node *positions =
+        node_positions_along(graph, x, dim, node_checked_indices(graph, index, x, dim));
     Node *base = node_widen(graph, node_cast(graph, x, dtype));
     return value_of_node(node_cast(graph, node_put(graph, base, positions, source, true), dtype));
 }
@@ -224,7 +238,8 @@ static Value nonzero(const Call *call)
     int count = x->rank ? x->rank : 1;
     if (as_tuple)
         return value_tuple_of_nodes(call->context, indices, count);
-    Node *rows = count == 1 ? node_unsqueeze(graph, indices[0], 1) : node_stack(graph, indices, count, 1);
+    Node *rows =
+        count == 1 ? node_unsqueeze(graph, indices[0], 1) : node_stack(graph, indices, count, 1);
     return value_of_node(x->rank ? rows : node_slice(graph, rows, 1, 0, 0, 1));
 }
 
@@ -248,7 +263,8 @@ const Builtin rearranging_builtins[] = {
      .example = "repeat_interleave([7, 8, 9], [2, 0, 1])", .takes = TAKES_ALL,
      .probe = "repeat_interleave(x, k % 3, 1)"},
     {"pad(x, pad, mode=\"constant\", value=None)", pad,
-     "Adds elements, by pairs (before, after) from the last dimension back; negative amounts remove "
+     "Adds elements, by pairs (before, after) from the last dimension back; negative amounts "
+     "remove "
      "some. The modes are \"constant\", \"reflect\", \"replicate\" and \"circular\".",
      .example = "pad([1, 2, 3], (2, 1), mode=\"reflect\")", .takes = TAKES_ALL,
      .probe = "pad(pad(x, (1, 2)), (2, 1, 1, 0), mode=\"reflect\")"},

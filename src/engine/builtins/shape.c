@@ -78,7 +78,8 @@ static Value move_dims(const Call *call, Node *x, const Dims *sources, const Dim
         int source = dim_resolve(call->context, sources->at[index], x->rank);
         int target = dim_resolve(call->context, targets->at[index], x->rank);
         if (moved & dim_bit(source) || placed & dim_bit(target))
-            return call_fail(call, "dimension %d is named twice", moved & dim_bit(source) ? source : target);
+            return call_fail(call, "dimension %d is named twice",
+                             moved & dim_bit(source) ? source : target);
         moved |= dim_bit(source);
         placed |= dim_bit(target);
         order.at[target] = source;
@@ -97,7 +98,8 @@ static Value movedim(const Call *call)
     Node *x = argument_tensor(call, 0);
     Dims sources = argument_integers(call, 1), targets = argument_integers(call, 2);
     if (sources.count != targets.count)
-        return call_fail(call, "%d sources do not match %d destinations", sources.count, targets.count);
+        return call_fail(call, "%d sources do not match %d destinations", sources.count,
+                         targets.count);
     return move_dims(call, x, &sources, &targets);
 }
 
@@ -118,7 +120,8 @@ static Value expand(const Call *call)
 }
 
 /* Pieces along `dim`: of `size` each but the last, or of the sizes in `sizes`, a tuple. */
-static Value pieces(const Call *call, Node *x, int dim, int64_t count, int64_t size, const Tuple *sizes)
+static Value pieces(const Call *call, Node *x, int dim, int64_t count, int64_t size,
+                    const Tuple *sizes)
 {
     Value result = value_tuple(call->context, NULL, count);
     int64_t start = 0, length = x->shape[dim];
@@ -206,7 +209,8 @@ static Value diag(const Call *call)
 const Builtin shape_builtins[] = {
     {"numel(x)", numel, "The number of elements.", .example = "numel(zeros(2, 3))"},
     {"clone(x)", clone,
-     "x with its elements in row-major order in memory. Tensors are values, so this is never needed "
+     "x with its elements in row-major order in memory. Tensors are values, so this is never "
+     "needed "
      "to keep one safe from change.",
      .example = "clone([[1, 2], [3, 4]].T)", .takes = TAKES_ALL, .probe = "clone(x.T)",
      .alias = "contiguous"},
@@ -258,6 +262,7 @@ const Builtin shape_builtins[] = {
      .example = "diagonal([[1, 2], [3, 4]])", .takes = TAKES_ALL},
     {"diag_embed(x, offset=0, dim1=-2, dim2=-1)", diag_embed,
      "A batch of matrices with the last dimension of x on their diagonals.",
-     .example = "diag_embed([[1, 2], [3, 4]])", .takes = TAKES_ALL, .probe = "diag_embed(x[:2], -1)"},
+     .example = "diag_embed([[1, 2], [3, 4]])", .takes = TAKES_ALL,
+     .probe = "diag_embed(x[:2], -1)"},
     {0},
 };

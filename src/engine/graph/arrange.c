@@ -23,8 +23,10 @@ static Node *cropped(Graph *graph, Node *x, int dim, int64_t before, int64_t aft
 {
     int64_t start = larger(-before, 0), count = x->shape[dim] - start - larger(-after, 0);
     if (count < 0)
-        return node_fail(graph, "padding of (%" PRId64 ", %" PRId64 ") removes more than the %" PRId64
-                         " elements of dimension %d", before, after, x->shape[dim], dim);
+        return node_fail(graph,
+                         "padding of (%" PRId64 ", %" PRId64 ") removes more than the %" PRId64
+                         " elements of dimension %d",
+                         before, after, x->shape[dim], dim);
     return count == x->shape[dim] ? x : node_slice(graph, x, dim, start, count, 1);
 }
 
@@ -42,8 +44,10 @@ static Node *border(Graph *graph, Node *x, int dim, int64_t width, bool is_after
     int64_t size = x->shape[dim];
     int64_t widest = mode == PAD_REFLECT ? size - 1 : mode == PAD_CIRCULAR || !size ? size : far;
     if (mode != PAD_CONSTANT && width > widest)
-        return node_fail(graph, "padding of %" PRId64 " is too wide to copy from dimension %d"
-                         " of size %" PRId64, width, dim, size);
+        return node_fail(graph,
+                         "padding of %" PRId64 " is too wide to copy from dimension %d"
+                         " of size %" PRId64,
+                         width, dim, size);
     switch (mode) {
     case PAD_REFLECT: return node_slice(graph, x, dim, is_after ? size - 2 : width, width, -1);
     case PAD_CIRCULAR: return node_slice(graph, x, dim, is_after ? 0 : size - width, width, 1);
@@ -108,8 +112,9 @@ Node *node_unfold(Graph *graph, Node *x, int64_t given_dim, int64_t size, int64_
     int dim = dim_resolve(graph->context, given_dim, x->rank);
     int64_t length = x->rank ? x->shape[dim] : 1;
     if (size < 0 || size > length)
-        return node_fail(graph, "a window of %" PRId64 " does not fit dimension %d of size %" PRId64,
-                         size, dim, length);
+        return node_fail(graph,
+                         "a window of %" PRId64 " does not fit dimension %d of size %" PRId64, size,
+                         dim, length);
     if (step < 1)
         return node_fail(graph, "the step between windows must be positive, not %" PRId64, step);
     if (x->rank == MAX_RANK)
@@ -164,8 +169,8 @@ static Node *triangle(Graph *graph, Node *x, int64_t offset, bool is_upper)
 {
     if (x->rank < 2)
         return node_fail(graph, "a triangle needs a matrix, not shape %s", SHAPE_TEXT(x));
-    Node *diagonal = node_add(graph, node_indices(graph, x, -2),
-                              node_integer(graph, within(offset, far)));
+    Node *diagonal =
+        node_add(graph, node_indices(graph, x, -2), node_integer(graph, within(offset, far)));
     Node *column = node_indices(graph, x, -1);
     Node *is_kept = is_upper ? node_binary(graph, OP_LE, diagonal, column)
                              : node_binary(graph, OP_LE, column, diagonal);

@@ -101,6 +101,7 @@ Node *node_tally(Graph *graph, Node *indices, int64_t length)
     Node *zeros = node_full(graph, number_integer(0), DTYPE_INT64, indices->device, &shape);
     Node *one = node_full(graph, number_integer(1), DTYPE_INT64, indices->device, &scalar);
     ScatterOptions options = {.accumulate = true};
-    Request request = {{zeros, indices, one}, {{DTYPE_INT64, 1, &length}}, 1, &options, sizeof options};
+    Request request = {
+        {zeros, indices, one}, {{DTYPE_INT64, 1, &length}}, 1, &options, sizeof options};
     return node_routine(graph, &tally, &request);
 }

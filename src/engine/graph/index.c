@@ -77,7 +77,8 @@ static void add_integer(Selection *selection, __int128 index)
 
 static int64_t slice_bound(int64_t bound, int64_t size, bool backwards)
 {
-    int64_t resolved = bound < 0 ? bound + size : bound, least = -backwards, most = size - backwards;
+    int64_t resolved = bound < 0 ? bound + size : bound, least = -backwards,
+            most = size - backwards;
     return resolved < least ? least : resolved > most ? most : resolved;
 }
 
@@ -176,7 +177,8 @@ static bool count_spare_dims(Selection *selection, const Subscript *subscript)
     return !graph_failed(selection->graph);
 }
 
-static bool select_from(Selection *selection, Graph *graph, const Node *x, const Subscript *subscript)
+static bool select_from(Selection *selection, Graph *graph, const Node *x,
+                        const Subscript *subscript)
 {
     selection->graph = graph;
     selection->x = x;
@@ -203,7 +205,8 @@ static bool select_from(Selection *selection, Graph *graph, const Node *x, const
 
 static Node *selected_view(const Selection *selection, Node *x)
 {
-    return node_view(selection->graph, x, &(View){selection->rank, selection->axes, selection->start});
+    return node_view(selection->graph, x,
+                     &(View){selection->rank, selection->axes, selection->start});
 }
 
 static Node *positions_of(Graph *graph, const Node *x)
@@ -234,7 +237,8 @@ static Names *selected_columns(const Selection *selection)
     const Node *x = selection->x;
     if (selection->offsets && selection->offsets_axis == selection->rank) {
         Node *choice = selection->column_choice;
-        return choice && choice->rank == 1 ? columns_at(selection->graph, x->columns, choice) : NULL;
+        return choice && choice->rank == 1 ? columns_at(selection->graph, x->columns, choice)
+                                           : NULL;
     }
     const ViewAxis *last = selection->rank ? &selection->axes[selection->rank - 1] : NULL;
     if (!last || last->dim != x->rank - 1)
@@ -269,7 +273,8 @@ Node *node_index(Graph *graph, Node *x, const Subscript *subscript)
 
     Node *mask = sole_mask(x, subscript);
     if (mask && !(x->columns && x->rank == 1))
-        return named(graph, node_mask_select(graph, x, mask), mask->rank < x->rank ? x->columns : NULL);
+        return named(graph, node_mask_select(graph, x, mask),
+                     mask->rank < x->rank ? x->columns : NULL);
 
     Selection selection;
     if (!select_from(&selection, graph, x, subscript))

@@ -14,6 +14,6 @@ Node *node_mask_update(Graph *graph, Node *x, Node *mask, Node *values);
 /* The row-major positions of the true elements. */
 Node *node_mask_positions(Graph *graph, Node *mask);
 
-/* Values that are to be assigned, broadcast to the shape of their target. As in NumPy, they may have
- * more dimensions than it, of size 1. */
+/* Values that are to be assigned, broadcast to the shape of their target. As in NumPy, they may
+ * have more dimensions than it, of size 1. */
 Node *node_fitted(Graph *graph, Node *values, const Dims *target);

@@ -6,7 +6,8 @@
 
 static Node *sum_from_end(Graph *graph, Node *x, int dim)
 {
-    return node_flip(graph, node_cumsum(graph, node_flip(graph, x, dim_bit(dim)), dim), dim_bit(dim));
+    return node_flip(graph, node_cumsum(graph, node_flip(graph, x, dim_bit(dim)), dim),
+                     dim_bit(dim));
 }
 
 /* Element i is x[i + distance], or zero past the end. */
@@ -30,7 +31,8 @@ static Node *product_gradient(Graph *graph, Node *x, Node *products, Node *cotan
         sums = node_add(graph, sums, node_mul(graph, links, ahead(graph, sums, dim, reach)));
         links = node_mul(graph, links, ahead(graph, links, dim, reach));
     }
-    return node_mul(graph, sums, node_pad_with(graph, products, dim, 1, -1, node_integer(graph, 1)));
+    return node_mul(graph, sums,
+                    node_pad_with(graph, products, dim, 1, -1, node_integer(graph, 1)));
 }
 
 /* Each extreme came from the last element so far that equals it. */

@@ -66,12 +66,12 @@ Node *node_argsort(Graph *graph, Node *x, int64_t dim, bool descending)
 
 Node *node_search(Graph *graph, Node *sorted, Node *values, bool right)
 {
-    if (sorted->rank == 0 ||
-        (sorted->rank > 1 &&
-         !shape_equal(sorted->rank - 1, sorted->shape, values->rank - 1, values->shape)))
-        return node_fail(graph, "cannot search shape %s for shape %s: it must be a vector, or "
-                         "differ from them in the last dimension only", SHAPE_TEXT(sorted),
-                         SHAPE_TEXT(values));
+    if (sorted->rank == 0 || (sorted->rank > 1 && !shape_equal(sorted->rank - 1, sorted->shape,
+                                                               values->rank - 1, values->shape)))
+        return node_fail(graph,
+                         "cannot search shape %s for shape %s: it must be a vector, or "
+                         "differ from them in the last dimension only",
+                         SHAPE_TEXT(sorted), SHAPE_TEXT(values));
     /* This is a comparison, so an integer need not fit the dtype that is searched. */
     Dtype dtype = values->bare && !number_fits(sorted->dtype, values->number)
                       ? DTYPE_INT64

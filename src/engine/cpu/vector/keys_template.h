@@ -1,0 +1,94 @@
+/* The KeyKernels of one width. The includer defines BITS, Key, KEY_MIN, KEY_MAX and TABLE. */
+
+#include "engine/cpu/sort.h"
+#include "engine/cpu/vector/quicksort_template.h"
+
+SPECIALISED Key unfolded(Key bits, const Keying *keying)
+{
+    return bits ^ (bits >> (BITS - 1) & (Key)keying->magnitude);
+}
+
+SPECIALISED Key key_of(Key bits, const Keying *keying)
+{
+    Key infinity = (Key)keying->infinity, quiet_nan = infinity | infinity >> 1;
+    Key zero = keying->merges_zeros && keying->magnitude ? KEY_MIN : 0;
+    bits = (bits & (Key)keying->magnitude) > infinity ? quiet_nan : bits;
+    bits = bits == zero ? 0 : bits;
+    return unfolded(bits, keying) ^ (Key)keying->flip;
+}
+
+static void encode(const Keying *given, const void *values, void *keys, int64_t begin, int64_t end)
+{
+    Keying keying = *given;
+    for (int64_t index = begin; index < end; index++)
+        ((Key *)keys)[index] = key_of(((const Key *)values)[index], &keying);
+}
+
+static void decode(const Keying *given, const void *keys, void *values, int64_t begin, int64_t end)
+{
+    Keying keying = *given;
+#pragma GCC ivdep
+    for (int64_t index = begin; index < end; index++)
+        ((Key *)values)[index] = unfolded(((const Key *)keys)[index] ^ (Key)keying.flip, &keying);
+}
+
+static void measure(const Members *given, Packing *packing, int64_t begin, int64_t end)
+{
+    Members members = *given;
+    Keying keying = *members.keying;
+    Key least = KEY_MAX, greatest = KEY_MIN;
+    for (int64_t slot = begin; slot < end; slot++) {
+        const Key *row = members.row;
+        Key key = key_of(members.listed ? row[members.slots[slot]] : row[slot], &keying);
+        least = key < least ? key : least;
+        greatest = key > greatest ? key : greatest;
+    }
+    packing->least = least;
+    packing->greatest = greatest;
+}
+
+SPECIALISED void pack_slots(Members members, Packing packing, int64_t begin, int64_t end,
+                            bool listed)
+{
+    Keying keying = *members.keying;
+    for (int64_t slot = begin; slot < end; slot++) {
+        int64_t index = listed ? members.slots[slot] : slot;
+        uint64_t rise =
+            (uint64_t)key_of(((const Key *)members.row)[index], &keying) - (uint64_t)packing.least;
+        members.slots[slot] = (int64_t)(rise >> packing.shift << packing.index_bits) | index;
+    }
+}
+
+static void pack(const Members *members, const Packing *packing, int64_t begin, int64_t end)
+{
+    if (members->listed)
+        pack_slots(*members, *packing, begin, end, true);
+    else
+        pack_slots(*members, *packing, begin, end, false);
+}
+
+/* Bisects for many values in step, without branches, so that their loads overlap. */
+static void search(const Keying *given, const void *sorted, int64_t length, const void *values,
+                   int64_t *places, int64_t count, bool right)
+{
+    enum { TOGETHER = 64 };
+    Keying keying = *given;
+    for (int64_t first = 0; first < count; first += TOGETHER) {
+        int together = (int)least_of(TOGETHER, count - first);
+        Key keys[TOGETHER], probes[TOGETHER];
+        int64_t found[TOGETHER] = {0};
+        encode(&keying, (const Key *)values + first, keys, 0, together);
+        for (int64_t left = length, half; left > 0; left -= half) {
+            half = left > 1 ? left / 2 : 1;
+            for (int index = 0; index < together; index++)
+                probes[index] = ((const Key *)sorted)[found[index] + half - 1];
+            for (int index = 0; index < together; index++) {
+                Key probe = key_of(probes[index], &keying);
+                found[index] += (right ? probe <= keys[index] : probe < keys[index]) ? half : 0;
+            }
+        }
+        memcpy(places + first, found, (size_t)together * sizeof *found);
+    }
+}
+
+const KeyKernels ISA_NAME(TABLE) = {encode, decode, measure, pack, partition, sort, search};
