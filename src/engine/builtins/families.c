@@ -15,6 +15,7 @@ const Family builtin_families[] = {
     {"Products", product_builtins},
     {"Linear algebra", linalg_builtins},
     {"Fourier transforms", fourier_builtins},
+    {"Filters", filter_builtins},
     {"Signals", signal_builtins},
     {"Gradients", gradient_builtins},
     {"Devices", device_builtins},

@@ -20,6 +20,7 @@ extern const Builtin order_builtins[];
 extern const Builtin product_builtins[];
 extern const Builtin linalg_builtins[];
 extern const Builtin fourier_builtins[];
+extern const Builtin filter_builtins[];
 extern const Builtin signal_builtins[];
 extern const Builtin gradient_builtins[];
 extern const Builtin device_builtins[];

@@ -8,7 +8,8 @@
 /* From this length on, an estimated plan is slower than two passes over a matrix. */
 enum { LONG_LINE = 1 << 14, LEAST_FACTOR = 16 };
 
-/* Only angles within an eighth of a turn of an axis are rounded, so the error stays below an ulp. */
+/* Only angles within an eighth of a turn of an axis are rounded, so the error stays below an ulp.
+ */
 static Root root_of_unity(int64_t power, int64_t order, int sign)
 {
     int64_t quarters = (8 * power + order) / (2 * order);
@@ -26,15 +27,16 @@ static bool make_roots(Context *context, Roots *roots, int64_t order, int sign)
     Root *tables = memory_allocate(context, (size_t)(blocks + block), sizeof *tables);
     *roots = (Roots){sign, shift, tables, tables ? tables + blocks : NULL};
     for (int64_t index = 0; tables && index < blocks + block; index++)
-        tables[index] = root_of_unity(index < blocks ? index << shift : index - blocks, order, sign);
+        tables[index] =
+            root_of_unity(index < blocks ? index << shift : index - blocks, order, sign);
     return tables;
 }
 
 /* The side of the squarest matrix that a long line can be, or 0 if it is better left whole. */
 static int64_t long_line_factor(int64_t length)
 {
-    for (int64_t factor = (int64_t)sqrt((double)length); length >= LONG_LINE && factor >= LEAST_FACTOR;
-         factor--)
+    for (int64_t factor = (int64_t)sqrt((double)length);
+         length >= LONG_LINE && factor >= LEAST_FACTOR; factor--)
         if (length % factor == 0)
             return factor;
     return 0;
@@ -99,9 +101,11 @@ static bool untangle(Context *context, const FftPass *pass, const Operand *targe
                      const Operand *source)
 {
     Roots roots;
-    if (!make_roots(context, &roots, pass->length, pass->transform == TRANSFORM_REAL_FORWARD ? -1 : 1))
+    if (!make_roots(context, &roots, pass->length,
+                    pass->transform == TRANSFORM_REAL_FORWARD ? -1 : 1))
         return false;
-    int64_t lines = fft_pass_count(pass, pass->rank), blocks = (pass->length / 4 >> roots.shift) + 1;
+    int64_t lines = fft_pass_count(pass, pass->rank),
+            blocks = (pass->length / 4 >> roots.shift) + 1;
     const SignalKernels *kernels = signal_kernels_for(pass->dtype);
 #pragma omp parallel for num_threads(resources_threads(context, (double)(lines * pass->length)))
     for (int64_t task = 0; task < lines * blocks; task++)
@@ -132,8 +136,8 @@ static bool transform_long_real(Context *context, const FftPass *pass, int64_t r
     return done;
 }
 
-static bool transform_dim(Context *context, Transform transform, const Tensor *input, Tensor *output,
-                          int dim, double scale)
+static bool transform_dim(Context *context, Transform transform, const Tensor *input,
+                          Tensor *output, int dim, double scale)
 {
     int64_t input_size = dtype_size(input->dtype), output_size = dtype_size(output->dtype);
 
@@ -162,8 +166,8 @@ static bool transform_dim(Context *context, Transform transform, const Tensor *i
         pass.shape[axis] = layout.shape[axis];
 
     bool is_real = transform >= TRANSFORM_REAL_FORWARD;
-    bool can_split =
-        output->strides[dim] == 1 && (!is_real || (input->strides[dim] == 1 && pass.length % 2 == 0));
+    bool can_split = output->strides[dim] == 1 &&
+                     (!is_real || (input->strides[dim] == 1 && pass.length % 2 == 0));
     int64_t rows = can_split ? long_line_factor(is_real ? pass.length / 2 : pass.length) : 0;
     return !rows     ? fft_pass_run(context, &pass)
            : is_real ? transform_long_real(context, &pass, rows)

@@ -56,8 +56,9 @@ static Side describe_side(const FftPass *pass, const Operand *operand, int64_t s
     for (int axis = 0; axis < pass->rank; axis++)
         addresses |= pass->shape[axis] > 1 ? (uintptr_t)operand->strides[axis] : 0;
     int64_t bytes = side.count * side.size;
-    bool is_packed = pass->shape[pass->rank - 1] == 1 ||
-                     (side.apart >= bytes && side.apart <= 4 * bytes && side.apart % side.size == 0);
+    bool is_packed =
+        pass->shape[pass->rank - 1] == 1 ||
+        (side.apart >= bytes && side.apart <= 4 * bytes && side.apart % side.size == 0);
     side.is_staged = must_stage || stride != side.size || addresses % FFT_ALIGNMENT || !is_packed;
 
     /* An odd number of cache lines apart, long lines do not compete for the same sets. */
@@ -122,7 +123,8 @@ static void run_tile(const Tiling *tiling, char *space, int64_t number)
     int64_t lines = pass->shape[pass->rank - 1] - first;
     lines = lines < tiling->width ? lines : tiling->width;
     char *source = fft_pass_line(pass, &pass->input, pass->rank - 1, outer) + first * input->apart;
-    char *target = fft_pass_line(pass, &pass->output, pass->rank - 1, outer) + first * output->apart;
+    char *target =
+        fft_pass_line(pass, &pass->output, pass->rank - 1, outer) + first * output->apart;
 
     if (input->is_staged) {
         gather(input, space, source, lines);
@@ -137,7 +139,8 @@ static void run_tile(const Tiling *tiling, char *space, int64_t number)
     const SignalKernels *kernels = signal_kernels_for(pass->dtype);
     int64_t scalars = pass->transform == TRANSFORM_REAL_INVERSE ? output->count : 2 * output->count;
     for (int64_t line = 0; line < lines && pass->twiddles; line++)
-        kernels->twiddle(result + line * output->distance, pass->length, pass->twiddles, first + line);
+        kernels->twiddle(result + line * output->distance, pass->length, pass->twiddles,
+                         first + line);
     if (pass->scale != 1 && output->distance == output->count * output->size)
         kernels->scale(result, lines * scalars, pass->scale);
     else if (pass->scale != 1)
@@ -150,7 +153,8 @@ static void run_tile(const Tiling *tiling, char *space, int64_t number)
 static bool make_plans(Context *context, Tiling *tiling, int64_t tiles, int threads)
 {
     const FftPass *pass = tiling->pass;
-    FftProblem problem = {pass->transform, pass->dtype, pass->length, tiling->width,
+    FftProblem problem = {pass->transform,        pass->dtype,
+                          pass->length,           tiling->width,
                           tiling->input.distance, tiling->output.distance};
     tiling->whole = fft_plan(context, &problem, tiles, threads);
     problem.lines = pass->shape[pass->rank - 1] % tiling->width;

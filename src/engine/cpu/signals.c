@@ -1,7 +1,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "engine/core/number.h"
 #include "engine/core/resources.h"
 #include "engine/cpu/cpu.h"
 #include "engine/cpu/fft.h"
@@ -26,7 +25,8 @@ static int64_t clamp(int64_t value, int64_t least, int64_t most)
 /* Adds `count` taps from `tap` on to the outputs from `first` up to `last`: the product of a row of
  * taps by a matrix whose rows are the signal, each one step further back. Real taps see a complex
  * signal as twice as many real columns. */
-static void add_taps(const Convolution *row, int64_t tap, int64_t count, int64_t first, int64_t last)
+static void add_taps(const Convolution *row, int64_t tap, int64_t count, int64_t first,
+                     int64_t last)
 {
     if (first >= last)
         return;
@@ -47,7 +47,8 @@ static void add_taps(const Convolution *row, int64_t tap, int64_t count, int64_t
 static void convolve_block(const Convolution *row, int64_t first, int64_t last)
 {
     int64_t low = row->start + first, high = row->start + last, length = row->signal_length;
-    int64_t begin = clamp(low - length + 1, 0, row->tap_count), end = clamp(high, 0, row->tap_count);
+    int64_t begin = clamp(low - length + 1, 0, row->tap_count),
+            end = clamp(high, 0, row->tap_count);
     int64_t whole_begin = clamp(high - length, begin, end);
     int64_t whole_end = clamp(low + 1, whole_begin, end);
     if (last - first > EDGE_BLOCK && (begin < whole_begin || whole_end < end)) {
@@ -80,19 +81,24 @@ static bool all_finite(Dtype dtype, const void *elements, int64_t count)
 
 static bool convolve(Context *context, const RoutineCall *call)
 {
-    const Tensor *signal = call->inputs[0], *taps = call->inputs[1];
-    Tensor *output = call->outputs[0];
     bool has_estimate = call->inputs[2];
+    const Tensor *signal = call->inputs[has_estimate], *taps = call->inputs[has_estimate + 1];
+    Tensor *output = call->outputs[0];
     const Convolution rows = {
         ISA_SELECT(product_kernels)->of[taps->dtype].tiles,
-        tensor_data(signal), tensor_data(taps), tensor_data(output),
-        signal->shape[signal->rank - 1], taps->shape[taps->rank - 1],
+        tensor_data(signal),
+        tensor_data(taps),
+        tensor_data(output),
+        signal->shape[signal->rank - 1],
+        taps->shape[taps->rank - 1],
         ((const ConvolveOptions *)call->options)->start,
-        dtype_size(signal->dtype), dtype_size(taps->dtype),
+        dtype_size(signal->dtype),
+        dtype_size(taps->dtype),
     };
     int64_t length = output->shape[output->rank - 1], blocks = (length - 1) / OUTPUT_BLOCK + 1;
     int64_t tasks = output->count / length * blocks;
-    int threads = resources_threads(context, (double)output->count * (1 + (double)rows.tap_count / 8));
+    int threads =
+        resources_threads(context, (double)output->count * (1 + (double)rows.tap_count / 8));
 #pragma omp parallel for num_threads(threads) schedule(guided)
     for (int64_t task = 0; task < tasks; task++) {
         int64_t number = task / blocks, first = task % blocks * OUTPUT_BLOCK;

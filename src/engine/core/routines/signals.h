@@ -27,11 +27,11 @@ typedef struct FftOptions {
     double scale;
 } FftOptions;
 
-/* CONVOLVE (signal, taps[, estimate]) -> y, where y[i] = sum of taps[j] * signal[start + i - j]
+/* CONVOLVE ([estimate,] signal, taps) -> y, where y[i] = sum of taps[j] * signal[start + i - j]
  * along the last dimension, and the signal is zero outside itself.
  * The signal has y's dtype, one of int64, float32, float64, complex64 and complex128. The taps have
  * it too, or its real dtype. Taps are one vector, or one for each row of the signal. Neither is
- * empty. Given an estimate, y starts as that, and only what is not finite in it is computed. */
+ * empty. Given an estimate, y starts as that, and only what is not finite need be computed. */
 typedef struct ConvolveOptions {
     int64_t start; /* may be negative or past the signal */
 } ConvolveOptions;

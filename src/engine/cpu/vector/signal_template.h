@@ -20,7 +20,8 @@ static void NAME(twiddle)(void *line, int64_t length, const Roots *roots, int64_
         Scalar *values = (Scalar *)line + 2 * first;
         int count = length - first < GROUP ? (int)(length - first) : GROUP;
         for (int index = 0; index < count; index++) {
-            Scalar cosine = (Scalar)far.real * near_real[index] - (Scalar)far.imag * near_imag[index];
+            Scalar cosine =
+                (Scalar)far.real * near_real[index] - (Scalar)far.imag * near_imag[index];
             Scalar sine = (Scalar)far.real * near_imag[index] + (Scalar)far.imag * near_real[index];
             Scalar real = values[2 * index], imag = values[2 * index + 1];
             values[2 * index] = real * cosine - imag * sine;
