@@ -38,6 +38,13 @@ typedef enum Reduction {
 
 typedef enum Fault { FAULT_NONE, FAULT_DIVISION_BY_ZERO, FAULT_NEGATIVE_POWER } Fault;
 
+static inline const char *fault_message(Fault fault)
+{
+    return fault == FAULT_DIVISION_BY_ZERO
+               ? "integer division by zero"
+               : "an integer tensor has no negative powers; make it floating first";
+}
+
 typedef struct Instruction {
     Action action;
     Lane lane;

@@ -12,6 +12,9 @@ Dtype node_result_type(Graph *graph, Node *const *operands, int count);
 Node *node_unary(Graph *graph, ScalarOp op, Node *x);
 Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right);
 
+/* Whether a NODE_APPLY is an integer division or power that its data could make an error. */
+bool node_can_fault(const Node *node);
+
 /* `condition` must be boolean. */
 Node *node_where(Graph *graph, Node *condition, Node *if_true, Node *if_false);
 

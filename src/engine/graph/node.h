@@ -27,7 +27,7 @@ typedef enum NodeKind {
     NODE_REDUCE, /* `reduction` along `reduced`; the kinds up to here fuse */
     NODE_VIEW,   /* parameters: a View */
     NODE_RESHAPE,
-    NODE_CONCAT,   /* along `dim` */
+    NODE_CONCAT, /* along `dim`, which the inputs lack if they are stacked */
     NODE_UPDATE,   /* inputs[0], with inputs[2] written at the evenly spaced positions inputs[1] */
     NODE_TRANSFER, /* to its device */
     NODE_ROUTINE,  /* a call of `primitive`; parameters: its options */
@@ -57,6 +57,7 @@ struct Node {
     bool bare;       /* a bare number: a NODE_CONSTANT that promotes by category alone */
     bool may_fail;   /* computing it can reveal an error in the data, so it should not be put off */
     bool boundary;   /* is stored rather than fused, to keep programs short */
+    bool shared; /* is stored when it is next fused, as more than one kernel wants it */
     uint16_t weight; /* an upper bound on the nodes that would fuse into it */
     uint32_t trace;  /* the outermost trace that it depends on, or 0 */
 
@@ -80,9 +81,12 @@ struct Node {
         };
     };
 
+    /* A ring of the computed nodes that are views of one another. */
+    Node *next_view, *previous_view;
+
     /* Scratch for whichever walk of the graph is under way. */
     uint64_t visit;
-    int slot, uses;
+    int slot;
     size_t size;
 };
 
@@ -156,6 +160,21 @@ Names *names_new(Context *context, int64_t count);
  * bytes at node->parameters. Poison if the graph has failed or the shape is impossible. */
 Node *node_new(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t *shape,
                Node *const *inputs, int input_count, size_t parameter_size);
+
+/* A node like `model`, which is still to compute, but with this shape and these inputs. */
+Node *node_copy(Graph *graph, const Node *model, const Dims *shape, Node *const *inputs);
+
+/* Whether it is elementwise work that can still join the kernel of a node that uses it. */
+static inline bool node_is_fusable(const Node *node)
+{
+    return !node->value && node->kind < NODE_REDUCE && !node->boundary;
+}
+
+/* Records that the node's value is a window on the memory of `source`. */
+void node_join_views(Node *node, Node *source);
+
+/* Swaps the node's value for the same elements in memory of their own. */
+void node_replace_value(Node *node, Tensor *value);
 
 /* Gives the node its value and lets go of the inputs that no gradient will need. */
 void node_complete(Graph *graph, Node *node, Tensor *value);

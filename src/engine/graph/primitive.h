@@ -49,6 +49,12 @@ typedef struct Request {
 Node *node_routine(Graph *graph, const Primitive *primitive, const Request *request);
 Node *node_output(Graph *graph, Node *routine, int index);
 
+/* The parameters of a routine's node. Results after the first wait here, at first as shapes. */
+typedef struct RoutineState {
+    Tensor *further[MAX_ROUTINE_OUTPUTS - 1];
+    _Alignas(16) char options[];
+} RoutineState;
+
 /* The copy of the request's options. */
 const void *node_options(const Node *routine);
 

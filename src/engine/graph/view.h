@@ -55,3 +55,16 @@ Node *node_adjoint(Graph *graph, Node *x);
 
 /* Each element's index along `dim` of a tensor of x's rank, with size 1 in the other dimensions. */
 Node *node_indices(Graph *graph, const Node *x, int64_t dim);
+
+/* For the planner and the gradient rules. */
+
+/* The View that a NODE_VIEW was made from. */
+View view_of(const Node *node);
+
+/* The same as node_view(), but moved down through x's elementwise work, so that only the elements
+ * in view are computed. */
+Node *node_view_early(Graph *graph, Node *x, const View *view);
+
+/* Gives a NODE_VIEW or NODE_RESHAPE its value, given its input's. False, with no error, for a
+ * reshape that needs a copy. */
+bool view_complete(Graph *graph, Node *node);

@@ -1,0 +1,25 @@
+#include "engine/cpu/cpu.h"
+#include "engine/cpu/executor.h"
+
+static Buffer *allocate(Context *context, Device device, size_t size)
+{
+    (void)device;
+    return buffer_allocate(context, size);
+}
+
+static RoutineFunction *find_routine(const RoutineCall *call)
+{
+    static const RoutineRow *const tables[] = {cpu_indexing_routines, cpu_product_routines,
+                                               cpu_linalg_routines, cpu_signal_routines};
+    static RoutineFunction *functions[ROUTINE_COUNT];
+    for (int table = 0; !functions[call->routine] && table < COUNT_OF(tables); table++)
+        for (const RoutineRow *row = tables[table]; row->function; row++)
+            functions[row->routine] = row->function;
+    return functions[call->routine];
+}
+
+const Backend cpu_backend = {
+    .allocate = allocate,
+    .launch = executor_launch,
+    .find_routine = find_routine,
+};

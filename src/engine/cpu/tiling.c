@@ -1,0 +1,113 @@
+/* Cuts a layout into tiles. A tile spans the innermost axis and one other, so that short rows
+ * still fill a block and a transposed operand is read in whole cache lines. */
+#include <stdlib.h>
+
+#include "engine/cpu/executor.h"
+
+enum { TRANSPOSED_ROWS = 16 };
+
+/* The axis along which some operand is packed although it strides along the innermost; or -1. */
+static int transposed_axis(const Layout *layout)
+{
+    int inner = layout->rank - 1;
+    for (int index = 0; index < layout->operand_count; index++) {
+        const Operand *operand = &layout->operands[index];
+        if (!operand->data || llabs(operand->strides[inner]) < 8)
+            continue;
+        for (int axis = 0; axis < inner; axis++)
+            if (llabs(operand->strides[axis]) == 1)
+                return axis;
+    }
+    return -1;
+}
+
+/* The next axis out, unless the two together would make a poor block and another is longer. */
+static int filling_axis(const Layout *layout, int block)
+{
+    int inner = layout->rank - 1, best = inner - 1;
+    for (int axis = best - 1; axis >= 0; axis--)
+        if (layout->shape[best] * layout->shape[inner] < block / 8 &&
+            layout->shape[axis] > layout->shape[best])
+            best = axis;
+    return best;
+}
+
+static int smaller(int64_t size, int limit)
+{
+    return size < limit ? (int)size : limit;
+}
+
+static void choose_tile(Tiling *tiling, const Layout *layout, int block)
+{
+    int inner = tiling->column_axis = layout->rank - 1;
+    int transposed = transposed_axis(layout);
+    tiling->row_axis = transposed >= 0 ? transposed : filling_axis(layout, block);
+    int64_t height = inner > 0 ? layout->shape[tiling->row_axis] : 1;
+    int room = transposed >= 0 ? block / smaller(height, TRANSPOSED_ROWS) : block;
+    tiling->width = smaller(layout->shape[inner], room);
+    tiling->rows = height == 1 ? 1 : smaller(height, block / tiling->width);
+}
+
+static void add_cuts(Tiling *tiling, const Layout *layout, DimSet axes)
+{
+    for (int axis = 0; axis < layout->rank; axis++) {
+        if (!(axes & dim_bit(axis)))
+            continue;
+        int extent = axis == tiling->column_axis ? tiling->width
+                     : axis == tiling->row_axis  ? tiling->rows
+                                                 : 1;
+        int64_t size = layout->shape[axis], count = size == extent ? 1 : (size + extent - 1) / extent;
+        tiling->cuts[tiling->rank++] = (Cut){axis, extent, count};
+        tiling->count *= count;
+        tiling->per_result *= layout->reduced & dim_bit(axis) ? count : 1;
+    }
+}
+
+void tiling_choose(Tiling *tiling, const Layout *layout, int block)
+{
+    choose_tile(tiling, layout, block);
+    tiling->rank = 0;
+    tiling->count = tiling->per_result = 1;
+    add_cuts(tiling, layout, ~layout->reduced);
+    add_cuts(tiling, layout, layout->reduced);
+}
+
+static void move_cursor(Cursor *cursor, const Tiling *tiling, const Layout *layout, int which,
+                        int64_t index)
+{
+    const Cut *cut = &tiling->cuts[which];
+    int64_t distance = (index - cursor->index[which]) * cut->extent;
+    cursor->index[which] = index;
+    for (int operand = 0; operand < layout->operand_count; operand++)
+        cursor->offsets[operand] += distance * layout->operands[operand].strides[cut->axis];
+    int size = smaller(layout->shape[cut->axis] - index * cut->extent, cut->extent);
+    if (cut->axis == tiling->column_axis)
+        cursor->width = size;
+    else if (cut->axis == tiling->row_axis)
+        cursor->rows = size;
+}
+
+void cursor_seek(Cursor *cursor, const Tiling *tiling, const Layout *layout, int64_t tile)
+{
+    cursor->rows = tiling->rows;
+    cursor->width = tiling->width;
+    for (int operand = 0; operand < layout->operand_count; operand++)
+        cursor->offsets[operand] = 0;
+    for (int which = tiling->rank - 1; which >= 0; which--) {
+        cursor->index[which] = 0;
+        if (tile) {
+            move_cursor(cursor, tiling, layout, which, tile % tiling->cuts[which].count);
+            tile /= tiling->cuts[which].count;
+        }
+    }
+}
+
+void cursor_advance(Cursor *cursor, const Tiling *tiling, const Layout *layout)
+{
+    for (int which = tiling->rank - 1; which >= 0; which--) {
+        bool wraps = cursor->index[which] + 1 == tiling->cuts[which].count;
+        move_cursor(cursor, tiling, layout, which, wraps ? 0 : cursor->index[which] + 1);
+        if (!wraps)
+            return;
+    }
+}

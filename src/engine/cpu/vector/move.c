@@ -1,0 +1,210 @@
+/* Each loop is written once, with the dtype as a parameter that inlining turns into a constant. */
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+#include "engine/cpu/movement.h"
+#include "engine/math/half.h"
+
+#define SPECIALISED static inline __attribute__((always_inline))
+
+/* Rows shorter than this are not worth a vector loop each. */
+enum { NARROW = 8 };
+
+SPECIALISED int parts_of(Dtype dtype)
+{
+    return dtype >= DTYPE_COMPLEX32 ? 2 : 1;
+}
+
+/* `from` counts parts, not elements. */
+SPECIALISED void read_part(Dtype dtype, void *plane, int to, const void *data, int64_t from)
+{
+    switch (dtype) {
+    case DTYPE_BOOL: ((uint8_t *)plane)[to] = ((const uint8_t *)data)[from] != 0; break;
+    case DTYPE_UINT8: ((int32_t *)plane)[to] = ((const uint8_t *)data)[from]; break;
+    case DTYPE_INT8: ((int32_t *)plane)[to] = (int32_t)((const int8_t *)data)[from]; break;
+    case DTYPE_UINT16: ((int32_t *)plane)[to] = ((const uint16_t *)data)[from]; break;
+    case DTYPE_INT16: ((int32_t *)plane)[to] = ((const int16_t *)data)[from]; break;
+    case DTYPE_UINT32: ((int64_t *)plane)[to] = ((const uint32_t *)data)[from]; break;
+    case DTYPE_INT32: ((int32_t *)plane)[to] = ((const int32_t *)data)[from]; break;
+    case DTYPE_UINT64:
+    case DTYPE_INT64: ((int64_t *)plane)[to] = ((const int64_t *)data)[from]; break;
+    case DTYPE_FLOAT16:
+    case DTYPE_COMPLEX32: ((float *)plane)[to] = half_to_float(((const uint16_t *)data)[from]); break;
+    case DTYPE_BFLOAT16: ((float *)plane)[to] = bfloat_to_float(((const uint16_t *)data)[from]); break;
+    case DTYPE_FLOAT32:
+    case DTYPE_COMPLEX64: ((float *)plane)[to] = ((const float *)data)[from]; break;
+    default: ((double *)plane)[to] = ((const double *)data)[from]; break;
+    }
+}
+
+SPECIALISED void write_part(Dtype dtype, const void *plane, int from, void *data, int64_t to)
+{
+    switch (dtype) {
+    case DTYPE_BOOL: ((uint8_t *)data)[to] = ((const uint8_t *)plane)[from]; break;
+    case DTYPE_UINT8:
+    case DTYPE_INT8: ((uint8_t *)data)[to] = (uint8_t)((const int32_t *)plane)[from]; break;
+    case DTYPE_UINT16:
+    case DTYPE_INT16: ((uint16_t *)data)[to] = (uint16_t)((const int32_t *)plane)[from]; break;
+    case DTYPE_UINT32: ((uint32_t *)data)[to] = (uint32_t)((const int64_t *)plane)[from]; break;
+    case DTYPE_INT32: ((int32_t *)data)[to] = ((const int32_t *)plane)[from]; break;
+    case DTYPE_UINT64:
+    case DTYPE_INT64: ((int64_t *)data)[to] = ((const int64_t *)plane)[from]; break;
+    case DTYPE_FLOAT16:
+    case DTYPE_COMPLEX32: ((uint16_t *)data)[to] = half_from_float(((const float *)plane)[from]); break;
+    case DTYPE_BFLOAT16: ((uint16_t *)data)[to] = bfloat_from_float(((const float *)plane)[from]); break;
+    case DTYPE_FLOAT32:
+    case DTYPE_COMPLEX64: ((float *)data)[to] = ((const float *)plane)[from]; break;
+    default: ((double *)data)[to] = ((const double *)plane)[from]; break;
+    }
+}
+
+typedef enum Direction { LOADING, STORING } Direction;
+
+SPECIALISED void move_element(Direction direction, Dtype dtype, Pair planes, int at, void *data,
+                              int64_t offset)
+{
+    int64_t part = offset * parts_of(dtype);
+    if (direction == LOADING) {
+        read_part(dtype, planes.first, at, data, part);
+        if (parts_of(dtype) == 2)
+            read_part(dtype, planes.second, at, data, part + 1);
+    } else {
+        write_part(dtype, planes.first, at, data, part);
+        if (parts_of(dtype) == 2)
+            write_part(dtype, planes.second, at, data, part + 1);
+    }
+}
+
+SPECIALISED void move_rows(Direction direction, Dtype dtype, Tile tile, int64_t stride, Pair planes)
+{
+    for (int row = 0; row < tile.rows; row++) {
+        int at = row * tile.width;
+        int64_t offset = row * tile.row_stride;
+#pragma omp simd
+        for (int column = 0; column < tile.width; column++)
+            move_element(direction, dtype, planes, at + column, tile.data, offset + column * stride);
+    }
+}
+
+/* Any strides, one element at a time, along whichever side is the longer or the closer packed. */
+SPECIALISED void move_scattered(Direction direction, Dtype dtype, Tile tile, Pair planes)
+{
+    bool down = tile.rows > 1 && (tile.width < NARROW || llabs(tile.row_stride) < llabs(tile.stride));
+    int lines = down ? tile.width : tile.rows, length = down ? tile.rows : tile.width;
+    int step = down ? tile.width : 1;
+    int64_t stride = down ? tile.row_stride : tile.stride;
+    for (int line = 0; line < lines; line++) {
+        int at = down ? line : line * tile.width;
+        int64_t offset = line * (down ? tile.stride : tile.row_stride);
+#pragma GCC unroll 4
+        for (int left = length; left > 0; left--, at += step, offset += stride) {
+            __asm__("" : "+r"(offset)); /* vectorised, this would be slower */
+            move_element(direction, dtype, planes, at, tile.data, offset);
+        }
+    }
+}
+
+SPECIALISED void move(Direction direction, Dtype dtype, Tile tile, Pair planes)
+{
+    if (tile.width >= NARROW && tile.stride == 1)
+        move_rows(direction, dtype, tile, 1, planes);
+    else if (tile.width >= NARROW && tile.stride == 0 && direction == LOADING)
+        move_rows(direction, dtype, tile, 0, planes);
+    else
+        move_scattered(direction, dtype, tile, planes);
+}
+
+SPECIALISED void gather(Dtype dtype, const void *data, const int64_t *positions, int count, Pair planes)
+{
+#pragma GCC unroll 4
+    for (int at = 0; at < count; at++) {
+        int64_t position = positions[at];
+        __asm__("" : "+r"(position)); /* gather instructions are slower than plain loads */
+        move_element(LOADING, dtype, planes, at, (void *)data, position);
+    }
+}
+
+/* clang-format off */
+#define DTYPES(X)                                                                       \
+    X(BOOL) X(UINT8) X(INT8) X(UINT16) X(INT16) X(UINT32) X(INT32) X(UINT64) X(INT64)   \
+    X(FLOAT16) X(BFLOAT16) X(FLOAT32) X(FLOAT64) X(COMPLEX32) X(COMPLEX64) X(COMPLEX128)
+
+#define INSTANTIATE(name)                                                                          \
+    static void load_##name(const Tile *tile, void *real, void *imag)                              \
+    { move(LOADING, DTYPE_##name, *tile, (Pair){real, imag}); }                                    \
+    static void store_##name(const Tile *tile, void *real, void *imag)                             \
+    { move(STORING, DTYPE_##name, *tile, (Pair){real, imag}); }                                    \
+    static void gather_##name(const void *data, const int64_t *at, int count, void *re, void *im)  \
+    { gather(DTYPE_##name, data, at, count, (Pair){re, im}); }
+DTYPES(INSTANTIATE)
+/* clang-format on */
+
+static void enumerate(const Tile *tile, int64_t origin, int64_t *plane)
+{
+    Tile shape = *tile;
+    for (int row = 0; row < shape.rows; row++, plane += shape.width) {
+        int64_t first = origin + row * shape.row_stride;
+        for (int column = 0; column < shape.width; column++, first += shape.stride)
+            plane[column] = first;
+    }
+}
+
+static void spread(void *plane, int size, int count)
+{
+    uint64_t word = 0;
+    if (size == 8) {
+        memcpy(&word, plane, 8);
+    } else if (size == 4) {
+        memcpy(&word, plane, 4);
+        word *= 0x100000001;
+    } else {
+        word = *(uint8_t *)plane * (uint64_t)0x0101010101010101;
+    }
+    typedef uint64_t Line __attribute__((vector_size(64), may_alias));
+    Line line = {word, word, word, word, word, word, word, word}, *lines = plane;
+    int bytes = (count + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE * size;
+    for (int index = 0; index * (int)sizeof line < bytes; index++)
+        lines[index] = line;
+}
+
+static void stream(void *target, const void *source, size_t size)
+{
+    char *to = target;
+    const char *from = source;
+#ifdef __x86_64__
+    size_t head = -(uintptr_t)to % 64;
+    if (head && head < size) {
+        memcpy(to, from, head);
+        to += head, from += head, size -= head;
+    }
+    for (; size >= 64; to += 64, from += 64, size -= 64) {
+#ifdef __AVX512F__
+        _mm512_stream_si512((void *)to, _mm512_loadu_si512(from));
+#else
+        for (int part = 0; part < 64; part += 16)
+            _mm_stream_si128((__m128i *)(to + part), _mm_loadu_si128((const __m128i *)(from + part)));
+#endif
+    }
+#endif
+    if (size)
+        memcpy(to, from, size);
+}
+
+static void finish_streaming(void)
+{
+#ifdef __x86_64__
+    _mm_sfence();
+#endif
+}
+
+#define AS_LOAD(name) load_##name,
+#define AS_STORE(name) store_##name,
+#define AS_GATHER(name) gather_##name,
+
+const MoveTable ISA_NAME(move_table) = {
+    {DTYPES(AS_LOAD)}, {DTYPES(AS_STORE)}, {DTYPES(AS_GATHER)}, enumerate, spread, stream, finish_streaming,
+};

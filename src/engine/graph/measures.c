@@ -1,0 +1,69 @@
+/* The elementwise compositions that other compositions lean on: magnitudes, phases and tests. */
+#include <math.h>
+
+#include "engine/graph/graph.h"
+
+Node *node_abs2(Graph *graph, Node *z)
+{
+    if (!node_is_complex(z))
+        return node_mul(graph, z, z);
+    Node *re = node_widen(graph, node_real(graph, z)), *im = node_widen(graph, node_imag(graph, z));
+    Node *sum = node_add(graph, node_mul(graph, re, re), node_mul(graph, im, im));
+    return node_narrow(graph, sum, dtype_to_real(z->dtype));
+}
+
+Node *node_angle(Graph *graph, Node *z)
+{
+    if (node_is_complex(z))
+        return node_binary(graph, OP_ATAN2, node_imag(graph, z), node_real(graph, z));
+    /* Adding 0 turns -0 into +0, whose angle is 0. */
+    Node *x = node_add(graph, node_inexact(graph, z), node_float(graph, 0));
+    return node_binary(graph, OP_ATAN2, node_float(graph, 0), x);
+}
+
+Node *node_truth(Graph *graph, Node *x)
+{
+    return x->dtype == DTYPE_BOOL ? x : node_binary(graph, OP_NE, x, node_integer(graph, 0));
+}
+
+Node *node_is_nan(Graph *graph, Node *x)
+{
+    return node_binary(graph, OP_NE, x, x);
+}
+
+/* Compares the magnitude of each part with infinity, and joins the two answers. */
+static Node *test_parts(Graph *graph, Node *x, ScalarOp test, ScalarOp join)
+{
+    if (node_is_complex(x))
+        return node_binary(graph, join, test_parts(graph, node_real(graph, x), test, join),
+                           test_parts(graph, node_imag(graph, x), test, join));
+    if (!dtype_is_inexact(x->dtype))
+        return node_binary(graph, test == OP_LT ? OP_EQ : OP_NE, x, x);
+    return node_binary(graph, test, node_abs(graph, x), node_float(graph, INFINITY));
+}
+
+Node *node_is_infinite(Graph *graph, Node *x)
+{
+    return test_parts(graph, x, OP_EQ, OP_OR);
+}
+
+Node *node_is_finite(Graph *graph, Node *x)
+{
+    return test_parts(graph, x, OP_LT, OP_AND);
+}
+
+Node *node_is_close(Graph *graph, Node *x, Node *y, double rtol, double atol, bool equal_nan)
+{
+    Node *close = node_binary(graph, OP_EQ, x, y);
+    if (equal_nan)
+        close = node_binary(graph, OP_OR, close,
+                            node_binary(graph, OP_AND, node_is_nan(graph, x), node_is_nan(graph, y)));
+    x = node_widen(graph, node_inexact(graph, x));
+    y = node_widen(graph, node_inexact(graph, y));
+    Node *error = node_abs(graph, node_sub(graph, x, y));
+    Node *allowed =
+        node_add(graph, node_scale(graph, node_abs(graph, y), rtol), node_float(graph, atol));
+    Node *within = node_binary(graph, OP_AND, node_binary(graph, OP_LE, error, allowed),
+                               node_is_finite(graph, error));
+    return node_binary(graph, OP_OR, close, within);
+}

@@ -1,0 +1,159 @@
+#include <stdlib.h>
+
+#include "engine/core/memory.h"
+#include "engine/graph/graph.h"
+
+/* The positions' strides, if they are a view of node_positions(); otherwise NULL. */
+static const Tensor *even_spacing(const Node *positions)
+{
+    return positions->value && !positions->value->buffer ? positions->value : NULL;
+}
+
+Node *node_take(Graph *graph, Node *x, Node *positions)
+{
+    x = node_settle(graph, x);
+    const Tensor *spacing = even_spacing(positions);
+    if (spacing) {
+        ViewAxis axes[MAX_RANK];
+        for (int dim = 0; dim < spacing->rank; dim++)
+            axes[dim] = (ViewAxis){spacing->shape[dim], spacing->strides[dim], 0, NO_DIM};
+        return node_view(graph, node_flatten(graph, x),
+                         &(View){spacing->rank, axes, &spacing->offset});
+    }
+    Node *inputs[] = {x, node_cast(graph, positions, DTYPE_INT64)};
+    Node *node = node_new(graph, NODE_TAKE, x->dtype, positions->rank, positions->shape, inputs, 2, 0);
+    /* Put off, a few elements would pin the whole source, and its next update would copy it. */
+    if (node != node_poison && node->count < x->count / 16)
+        node->may_fail = true;
+    return node;
+}
+
+/* True only if no position repeats: each stride clears all that the shorter ones can reach. */
+static bool is_distinct(const Tensor *spacing)
+{
+    for (int dim = 0; dim < spacing->rank; dim++) {
+        int64_t stride = llabs(spacing->strides[dim]), reach = 0;
+        for (int other = 0; other < spacing->rank; other++)
+            if (other != dim && llabs(spacing->strides[other]) <= stride)
+                reach += llabs(spacing->strides[other]) * (spacing->shape[other] - 1);
+        if (spacing->shape[dim] > 1 && stride <= reach)
+            return false;
+    }
+    return true;
+}
+
+static Node *scatter_gradient(Graph *graph, const Backward *backward, int input)
+{
+    const Node *node = backward->node;
+    Node *cotangent = backward->cotangents[0], *positions = node->inputs[1];
+    Node *zero = node_integer(graph, 0);
+    if (((const ScatterOptions *)node_options(node))->accumulate)
+        return input == 0 ? cotangent : node_take(graph, cotangent, positions);
+    if (input == 0)
+        return node_put(graph, cotangent, positions, zero, false);
+
+    /* Of the values that were sent to one position, only the last arrived. */
+    Dims shape = node_dims(node), value_shape = node_dims(positions);
+    Node *senders = node_positions(graph, node->device, &value_shape);
+    Node *nobody = node_full(graph, number_integer(-1), DTYPE_INT64, node->device, &shape);
+    Node *last = node_take(graph, node_put(graph, nobody, positions, senders, false), positions);
+    return node_where(graph, node_binary(graph, OP_EQ, last, senders),
+                      node_take(graph, cotangent, positions), zero);
+}
+
+static const Primitive scatter = {"scatter", ROUTINE_SCATTER, scatter_gradient,
+                                  .reuse = REUSE_UPDATE};
+
+static bool is_zero(const Node *x)
+{
+    return x->kind == NODE_CONSTANT && !number_truth(x->number);
+}
+
+Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool accumulate)
+{
+    base = node_settle(graph, base);
+    Dims shape = node_dims(positions), both = node_dims(positions);
+    if (!shape_broadcast(&both, values->rank, values->shape) ||
+        !shape_equal(both.count, both.at, shape.count, shape.at))
+        return node_fail(graph, "cannot write values of shape %s into shape %s", SHAPE_TEXT(values),
+                         SHAPE_TEXT(positions));
+    values = node_cast(graph, values, base->dtype);
+    if (positions->count == 0)
+        return base;
+
+    const Tensor *spacing = even_spacing(positions);
+    if (spacing && is_distinct(spacing)) {
+        if (accumulate && !is_zero(base))
+            values = node_add(graph, node_take(graph, base, positions), values);
+        /* A private copy, which nobody will ever ask to have in memory. */
+        Node *inputs[] = {base, node_of_tensor(graph, tensor_share(graph->context, spacing)), values};
+        return node_new(graph, NODE_UPDATE, base->dtype, base->rank, base->shape, inputs, 3, 0);
+    }
+    Request request = {
+        .inputs = {base, node_cast(graph, positions, DTYPE_INT64),
+                   node_broadcast(graph, values, &shape)},
+        .results = {{base->dtype, base->rank, base->shape}},
+        .options = &(ScatterOptions){accumulate},
+        .options_size = sizeof(ScatterOptions),
+    };
+    return node_routine(graph, &scatter, &request);
+}
+
+static bool joined_shape(Graph *graph, Node *const *parts, int count, int along, Dims *shape)
+{
+    *shape = node_dims(parts[0]);
+    int64_t total = 0;
+    for (int index = 0; index < count; index++) {
+        const Node *part = parts[index];
+        if (part->rank == shape->count)
+            shape->at[along] = part->shape[along];
+        if (!shape_equal(part->rank, part->shape, shape->count, shape->at))
+            return context_fail(graph->context, "cannot join shapes %s and %s along dim %d",
+                                SHAPE_TEXT(parts[0]), SHAPE_TEXT(part), along);
+        if (__builtin_add_overflow(total, part->shape[along], &total))
+            total = INT64_MAX;
+    }
+    shape->at[along] = total;
+    return true;
+}
+
+/* Both kinds of joining; when `stacking`, each part first gains the dimension. */
+static Node *join(Graph *graph, Node *const *parts, int count, int64_t dim, bool stacking)
+{
+    if (count == 0)
+        return node_fail(graph, "there is nothing to join");
+    if (!stacking && parts[0]->rank == 0)
+        return node_fail(graph, "zero-dimensional tensors cannot be joined; use stack");
+    int along = dim_resolve(graph->context, dim, parts[0]->rank + stacking);
+    Node **inputs = memory_allocate(graph->context, (size_t)count, sizeof *inputs);
+    if (!inputs)
+        return node_poison;
+
+    Dtype dtype = node_result_type(graph, parts, count);
+    for (int index = 0; index < count; index++) {
+        if (stacking && !node_same_shape(parts[index], parts[0]))
+            node_fail(graph, "cannot stack shapes %s and %s", SHAPE_TEXT(parts[0]),
+                      SHAPE_TEXT(parts[index]));
+        inputs[index] = node_cast(graph, parts[index], dtype);
+    }
+    Dims shape = node_dims(parts[0]);
+    if (stacking)
+        dims_insert(graph->context, &shape, along, count);
+    else
+        joined_shape(graph, parts, count, along, &shape);
+    Node *node = node_new(graph, NODE_CONCAT, dtype, shape.count, shape.at, inputs, count, 0);
+    free(inputs);
+    if (node != node_poison)
+        node->dim = along;
+    return node;
+}
+
+Node *node_concat(Graph *graph, Node *const *parts, int count, int64_t dim)
+{
+    return join(graph, parts, count, dim, false);
+}
+
+Node *node_stack(Graph *graph, Node *const *parts, int count, int64_t dim)
+{
+    return join(graph, parts, count, dim, true);
+}
