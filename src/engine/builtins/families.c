@@ -3,6 +3,7 @@
 const Family builtin_families[] = {
     {"Complex", complex_builtins},
     {"Arithmetic", arithmetic_builtins},
+    {"Comparison and logic", logic_builtins},
     {"Elementary", elementary_builtins},
     {"Dtypes", dtype_builtins},
     {"Creation", creation_builtins},

@@ -8,6 +8,7 @@ extern const Family builtin_families[];
 
 extern const Builtin complex_builtins[];
 extern const Builtin arithmetic_builtins[];
+extern const Builtin logic_builtins[];
 extern const Builtin elementary_builtins[];
 extern const Builtin dtype_builtins[];
 extern const Builtin creation_builtins[];

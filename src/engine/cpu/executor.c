@@ -55,7 +55,8 @@ static void run_in_parallel(const Job *job, int threads, int64_t count, Task *ta
 bool job_run(Context *context, Job *job, int64_t count, Task *task, void *state)
 {
     const Program *program = job->launch->program;
-    int threads = count == 1 ? 1 : resources_threads(context, element_count(job) * program->cost / 2);
+    int threads =
+        count == 1 ? 1 : resources_threads(context, element_count(job) * program->cost / 2);
     size_t pointers = ((size_t)program->plane_count * sizeof(void *) + 63) / 64 * 64;
     job->scratch_size = SPARE_BYTES + job->schedule->plane_bytes + pointers + 64;
     job->scratch = reserve_scratch(context, (size_t)threads * job->scratch_size);

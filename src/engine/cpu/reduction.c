@@ -11,18 +11,18 @@
 
 enum {
     ENOUGH_TASKS = 256,
-    SHORTEST_RUN = 32,  /* tiles */
+    SHORTEST_RUN = 32,    /* tiles */
     EMPTYING_PERIOD = 64, /* tiles */
 };
 
 typedef struct Reducer {
     Reduction reduction;
-    Lane lane, total_lane; /* of the elements, and of the accumulators */
+    Lane lane, total_lane;        /* of the elements, and of the accumulators */
     int sizes[2], total_sizes[2]; /* bytes of one element of each plane; 0 if there is no second */
     Constant identity[2];
     Merge *absorb, *merge;
     bool rows_reduced, columns_reduced;
-    int64_t runs;         /* into which each result is split */
+    int64_t runs; /* into which each result is split */
     int64_t results_per_task;
     char *partials; /* a pair of planes for each run, if there are several */
 } Reducer;
@@ -64,7 +64,8 @@ static void reducer_init(Reducer *reducer, const Job *job)
     if (reduction == REDUCE_PROD)
         reducer->identity[0] = total >= LANE_F64 ? (Constant){.f64 = 1} : (Constant){.u64 = 1};
     else if (reduction != REDUCE_SUM)
-        reducer->identity[0] = extreme_identity(lane, reduction == REDUCE_MAX || reduction == REDUCE_ARGMAX);
+        reducer->identity[0] =
+            extreme_identity(lane, reduction == REDUCE_MAX || reduction == REDUCE_ARGMAX);
 }
 
 static Pair pair_at(char *planes)
@@ -135,7 +136,8 @@ static void fold(const Reducer *reducer, const Tiling *tiling, Pair totals)
     int rows = tiling->rows, width = tiling->width, pitch = width;
     while (reducer->rows_reduced && rows > 1) {
         int kept = fold_point(rows);
-        reducer->merge(totals, pair_moved(totals, sizes, kept * pitch), (rows - kept) * pitch, 1, 0);
+        reducer->merge(totals, pair_moved(totals, sizes, kept * pitch), (rows - kept) * pitch, 1,
+                       0);
         rows = kept;
     }
     while (reducer->columns_reduced && width > 1) {

@@ -12,8 +12,9 @@ static void destroy_schedule(Compiled *compiled)
 
 static Lane result_lane(const Instruction *instruction)
 {
-    return instruction->action == ACTION_APPLY ? scalar_op_result(instruction->op, instruction->lane)
-                                               : instruction->lane;
+    return instruction->action == ACTION_APPLY
+               ? scalar_op_result(instruction->op, instruction->lane)
+               : instruction->lane;
 }
 
 static Step step_for(const Instruction *instruction, const MoveTable *moves)
@@ -44,7 +45,7 @@ static Step step_for(const Instruction *instruction, const MoveTable *moves)
 
 /* Planes are numbered as homes first. A home is free again after the last step that reads it. */
 typedef struct Allocation {
-    int *last_read; /* by plane */
+    int *last_read;          /* by plane */
     int *busy_until, *sizes; /* by home */
     int home_count;
 } Allocation;

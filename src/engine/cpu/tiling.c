@@ -56,7 +56,8 @@ static void add_cuts(Tiling *tiling, const Layout *layout, DimSet axes)
         int extent = axis == tiling->column_axis ? tiling->width
                      : axis == tiling->row_axis  ? tiling->rows
                                                  : 1;
-        int64_t size = layout->shape[axis], count = size == extent ? 1 : (size + extent - 1) / extent;
+        int64_t size = layout->shape[axis],
+                count = size == extent ? 1 : (size + extent - 1) / extent;
         tiling->cuts[tiling->rank++] = (Cut){axis, extent, count};
         tiling->count *= count;
         tiling->per_result *= layout->reduced & dim_bit(axis) ? count : 1;

@@ -112,7 +112,8 @@ static void run_rare_step(Worker *worker, const Step *step, int count)
     }
     Pair planes = padded_results(worker, step, count);
     if (step->action == ACTION_GATHER) {
-        step->gather(operand->data, worker->planes[step->wiring.in[0]], count, planes.first, planes.second);
+        step->gather(operand->data, worker->planes[step->wiring.in[0]], count, planes.first,
+                     planes.second);
         return;
     }
     Tile tile = worker_tile(worker, step->slot, 0);
@@ -125,7 +126,8 @@ void worker_run_tile(Worker *worker)
     const Job *job = worker->job;
     const Schedule *schedule = job->schedule;
     int count = worker->cursor.rows * worker->cursor.width;
-    if (!job->streaming && !job->launch->in_place && job->tiling.rows * job->tiling.width >= GROUP_SIZE)
+    if (!job->streaming && !job->launch->in_place &&
+        job->tiling.rows * job->tiling.width >= GROUP_SIZE)
         aim_results(worker);
     const Step *end = schedule->steps + schedule->step_count;
     for (const Step *step = schedule->steps + schedule->uniform_count; step < end; step++) {
@@ -150,7 +152,8 @@ static void run_uniform_step(Worker *worker, const Step *step)
         run_rare_step(worker, step, 1);
         return;
     }
-    void *first = worker->planes[out[0]], *second = out[1] == NO_PLANE ? NULL : worker->planes[out[1]];
+    void *first = worker->planes[out[0]],
+         *second = out[1] == NO_PLANE ? NULL : worker->planes[out[1]];
     switch (step->action) {
     case ACTION_APPLY: step->kernel(worker->planes, &step->wiring, 1); break;
     case ACTION_CONSTANT: memcpy(first, &launch->constants[step->slot], sizeof(Constant)); break;

@@ -260,7 +260,9 @@ static Number compare(ScalarOp op, Number left, Number right)
         less = beyond ? number_is_exact(left) : x < y;
         equal = !beyond && x == y;
     }
-    return number_boolean(op == OP_EQ ? equal : op == OP_NE ? !equal : less || (op == OP_LE && equal));
+    return number_boolean(op == OP_EQ   ? equal
+                          : op == OP_NE ? !equal
+                                        : less || (op == OP_LE && equal));
 }
 
 Number bare_binary(Context *context, ScalarOp op, Number left, Number right)

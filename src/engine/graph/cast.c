@@ -15,7 +15,8 @@ static Node *saturate(Graph *graph, Node *x, Dtype dtype)
     Node *whole = retype(graph, NODE_CAST, x, dtype_widened(dtype));
     Node *low = node_bare(graph, number_integer(dtype_minimum(dtype)));
     Node *high = node_bare(graph, number_integer(dtype_maximum(dtype)));
-    Node *clamped = node_binary(graph, OP_MINIMUM, node_binary(graph, OP_MAXIMUM, whole, low), high);
+    Node *clamped =
+        node_binary(graph, OP_MINIMUM, node_binary(graph, OP_MAXIMUM, whole, low), high);
     return retype(graph, NODE_CAST, clamped, dtype);
 }
 

@@ -6,7 +6,8 @@
 #include "engine/graph/graph.h"
 #include "engine/graph/promotion.h"
 
-static Node *broadcast_node(Graph *graph, NodeKind kind, Dtype dtype, Node *const *inputs, int count)
+static Node *broadcast_node(Graph *graph, NodeKind kind, Dtype dtype, Node *const *inputs,
+                            int count)
 {
     const Node *largest = inputs[0];
     bool simple = true; /* one shape, and scalars */
@@ -57,8 +58,8 @@ static bool only_inexact(ScalarOp op)
 
 static bool is_defined(ScalarOp op, Dtype dtype)
 {
-    bool splits_into_parts = op == OP_ADD || op == OP_SUB || op == OP_NEG || op == OP_ABS ||
-                             op == OP_EQ || op == OP_NE;
+    bool splits_into_parts =
+        op == OP_ADD || op == OP_SUB || op == OP_NEG || op == OP_ABS || op == OP_EQ || op == OP_NE;
     return (dtype_is_complex(dtype) && splits_into_parts) || scalar_op_has_lane(op, lane_of(dtype));
 }
 
@@ -93,7 +94,8 @@ static Node *join_parts(Graph *graph, NodeKind kind, const char *name, Node *fir
 Node *node_complex(Graph *graph, Node *real, Node *imag)
 {
     if (real->bare && imag->bare && !node_is_complex(real) && !node_is_complex(imag))
-        return node_bare(graph, number_complex(number_real(real->number), number_real(imag->number)));
+        return node_bare(graph,
+                         number_complex(number_real(real->number), number_real(imag->number)));
     return join_parts(graph, NODE_COMPLEX, "complex", real, imag);
 }
 
@@ -101,13 +103,15 @@ static bool leaves_unchanged(ScalarOp op, Dtype dtype)
 {
     if (op >= OP_FLOOR && op <= OP_TRUNC)
         return !dtype_is_inexact(dtype);
-    return (op == OP_ABS && !dtype_table[dtype].is_signed) || (op == OP_SIGN && dtype == DTYPE_BOOL);
+    return (op == OP_ABS && !dtype_table[dtype].is_signed) ||
+           (op == OP_SIGN && dtype == DTYPE_BOOL);
 }
 
 Node *node_unary(Graph *graph, ScalarOp op, Node *x)
 {
     if (op == OP_CIS && node_is_complex(x)) {
-        Node *turned = node_complex(graph, node_neg(graph, node_imag(graph, x)), node_real(graph, x));
+        Node *turned =
+            node_complex(graph, node_neg(graph, node_imag(graph, x)), node_real(graph, x));
         return node_unary(graph, OP_EXP, turned);
     }
     if (x->bare)
@@ -185,7 +189,8 @@ static Node *on_booleans(Graph *graph, ScalarOp op, Node *left, Node *right)
     }
 }
 
-static Node *arithmetic_operand(Graph *graph, ScalarOp op, Node *x, Dtype dtype, bool scales, const Node *other)
+static Node *arithmetic_operand(Graph *graph, ScalarOp op, Node *x, Dtype dtype, bool scales,
+                                const Node *other)
 {
     /* A real factor stays real, so that it scales each part and never meets 0 * inf. */
     if (scales && !node_is_complex(x))
@@ -211,8 +216,8 @@ static bool is_magnitude(const Node *x)
 
 Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right)
 {
-    if (op == OP_POLAR && (node_is_complex(left) || node_is_complex(right) || !left->bare ||
-                           !right->bare))
+    if (op == OP_POLAR &&
+        (node_is_complex(left) || node_is_complex(right) || !left->bare || !right->bare))
         return join_parts(graph, NODE_APPLY, "polar", left, right);
     if (left->bare && right->bare)
         return node_bare(graph, bare_binary(graph->context, op, left->number, right->number));

@@ -148,7 +148,8 @@ static bool launch_bound(Graph *graph, const Region *region)
 {
     Planner *planner = graph->planner;
     Launch launch;
-    launch.program = program_cache_find(graph->context, &planner->programs, region->terms, region->count);
+    launch.program =
+        program_cache_find(graph->context, &planner->programs, region->terms, region->count);
     if (!launch.program)
         return false;
     launch.device = region->device;

@@ -55,7 +55,8 @@ static Planes emit(Lowering *lowering, Instruction instruction, int result_count
     return (Planes){instruction.out[0], instruction.out[1]};
 }
 
-static Planes emit_apply(Lowering *lowering, ScalarOp op, Lane lane, const Planes *inputs, int count)
+static Planes emit_apply(Lowering *lowering, ScalarOp op, Lane lane, const Planes *inputs,
+                         int count)
 {
     Instruction instruction = instruction_on(ACTION_APPLY, lane, inputs, count);
     instruction.op = op;
@@ -85,8 +86,8 @@ static int16_t constant(Lowering *lowering, Lane lane)
 }
 
 /* Loads, positions, gathers, stores and reductions: whatever has an operand. */
-static Planes access(Lowering *lowering, Action action, const Term *term, const Planes *inputs,
-                     int count)
+static Planes emit_access(Lowering *lowering, Action action, const Term *term, const Planes *inputs,
+                          int count)
 {
     Lane lane = lane_of(term->dtype);
     Instruction instruction = instruction_on(action, lane, inputs, count);
@@ -155,7 +156,8 @@ static Planes lower_cast(Lowering *lowering, Dtype from, Dtype to, Planes x)
 }
 
 /* The complex ops that act on each part by itself. A real factor or divisor serves both parts. */
-static Planes lower_by_parts(Lowering *lowering, ScalarOp op, Lane lane, const Planes *in, int count)
+static Planes lower_by_parts(Lowering *lowering, ScalarOp op, Lane lane, const Planes *in,
+                             int count)
 {
     Planes re[3], im[3];
     for (int index = 0; index < count; index++) {
@@ -176,8 +178,8 @@ static Planes lower_apply(Lowering *lowering, const Term *term, const Planes *in
     Form form = scalar_ops[op].form;
     int count = form == FORM_SELECT ? 3 : form == FORM_UNARY || form == FORM_CIS ? 1 : 2;
     bool typed_by_input = form == FORM_COMPARE || form == FORM_CIS || form == FORM_POLAR;
-    Lane lane = lane_of(typed_by_input || op == OP_ABS ? lowering->terms[term->in[0]].dtype
-                                                       : term->dtype);
+    Lane lane =
+        lane_of(typed_by_input || op == OP_ABS ? lowering->terms[term->in[0]].dtype : term->dtype);
     Lane plane = lane_table[lane].plane;
 
     if (lane_is_complex(lane) && op == OP_ABS)
@@ -202,9 +204,9 @@ static Planes lower_term(Lowering *lowering, const Term *term)
         in[index] = lowering->value[term->in[index]];
     Lane plane = lane_of(dtype_to_real(term->dtype));
     switch (term->kind) {
-    case NODE_TENSOR: return access(lowering, ACTION_LOAD, term, NULL, 0);
-    case TERM_POSITION: return access(lowering, ACTION_POSITION, term, NULL, 0);
-    case NODE_TAKE: return access(lowering, ACTION_GATHER, term, &in[1], 1);
+    case NODE_TENSOR: return emit_access(lowering, ACTION_LOAD, term, NULL, 0);
+    case TERM_POSITION: return emit_access(lowering, ACTION_POSITION, term, NULL, 0);
+    case NODE_TAKE: return emit_access(lowering, ACTION_GATHER, term, &in[1], 1);
     case NODE_APPLY: return lower_apply(lowering, term, in);
     case NODE_CAST:
         return lower_cast(lowering, lowering->terms[term->in[0]].dtype, term->dtype, in[0]);
@@ -237,11 +239,11 @@ static void lower_terms(Lowering *lowering, int count)
     for (int index = 0; index < count; index++) {
         const Term *term = &lowering->terms[index];
         if (term->kind == NODE_REDUCE)
-            access(lowering, ACTION_REDUCE, term,
-                   (Planes[]){lowering->value[term->in[0]], lowering->value[term->in[1]]},
-                   term->op >= REDUCE_ARGMAX ? 2 : 1);
+            emit_access(lowering, ACTION_REDUCE, term,
+                        (Planes[]){lowering->value[term->in[0]], lowering->value[term->in[1]]},
+                        term->op >= REDUCE_ARGMAX ? 2 : 1);
         else if (term->stored)
-            access(lowering, ACTION_STORE, term, &lowering->unrounded[index], 1);
+            emit_access(lowering, ACTION_STORE, term, &lowering->unrounded[index], 1);
     }
 }
 

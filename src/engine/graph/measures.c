@@ -56,8 +56,9 @@ Node *node_is_close(Graph *graph, Node *x, Node *y, double rtol, double atol, bo
 {
     Node *close = node_binary(graph, OP_EQ, x, y);
     if (equal_nan)
-        close = node_binary(graph, OP_OR, close,
-                            node_binary(graph, OP_AND, node_is_nan(graph, x), node_is_nan(graph, y)));
+        close =
+            node_binary(graph, OP_OR, close,
+                        node_binary(graph, OP_AND, node_is_nan(graph, x), node_is_nan(graph, y)));
     x = node_widen(graph, node_inexact(graph, x));
     y = node_widen(graph, node_inexact(graph, y));
     Node *error = node_abs(graph, node_sub(graph, x, y));

@@ -191,7 +191,8 @@ Node *node_of_tensor(Graph *graph, Tensor *tensor)
 {
     if (!tensor)
         return node_poison;
-    Node *node = node_new(graph, NODE_TENSOR, tensor->dtype, tensor->rank, tensor->shape, NULL, 0, 0);
+    Node *node =
+        node_new(graph, NODE_TENSOR, tensor->dtype, tensor->rank, tensor->shape, NULL, 0, 0);
     if (node == node_poison) {
         tensor_free(tensor);
         return node;

@@ -27,7 +27,7 @@ typedef enum NodeKind {
     NODE_REDUCE, /* `reduction` along `reduced`; the kinds up to here fuse */
     NODE_VIEW,   /* parameters: a View */
     NODE_RESHAPE,
-    NODE_CONCAT, /* along `dim`, which the inputs lack if they are stacked */
+    NODE_CONCAT,   /* along `dim`, which the inputs lack if they are stacked */
     NODE_UPDATE,   /* inputs[0], with inputs[2] written at the evenly spaced positions inputs[1] */
     NODE_TRANSFER, /* to its device */
     NODE_ROUTINE,  /* a call of `primitive`; parameters: its options */
@@ -57,7 +57,7 @@ struct Node {
     bool bare;       /* a bare number: a NODE_CONSTANT that promotes by category alone */
     bool may_fail;   /* computing it can reveal an error in the data, so it should not be put off */
     bool boundary;   /* is stored rather than fused, to keep programs short */
-    bool shared; /* is stored when it is next fused, as more than one kernel wants it */
+    bool shared;     /* is stored when it is next fused, as more than one kernel wants it */
     uint16_t weight; /* an upper bound on the nodes that would fuse into it */
     uint32_t trace;  /* the outermost trace that it depends on, or 0 */
 

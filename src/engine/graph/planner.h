@@ -26,7 +26,7 @@ typedef struct Region {
     Device device;
     bool in_place;
     bool keeps_sources; /* it may fail part of the way, or be computed again */
-    bool ready; /* false if nodes that it reads have been put on the agenda first */
+    bool ready;         /* false if nodes that it reads have been put on the agenda first */
 } Region;
 
 typedef struct Planner {

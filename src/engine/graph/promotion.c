@@ -35,7 +35,8 @@ Dtype node_result_type(Graph *graph, Node *const *operands, int count)
         if (node_category(operands[index]) > highest)
             highest = node_category(operands[index]);
     for (int index = 0; index < count; index++) {
-        Dtype dtype = counts_as(graph, operands[index]), *so_far = &met[standing_of(operands[index])];
+        Dtype dtype = counts_as(graph, operands[index]),
+              *so_far = &met[standing_of(operands[index])];
         /* Exact operands cannot clash once a floating one is present. */
         if (highest >= CATEGORY_FLOATING && !dtype_is_inexact(dtype))
             continue;

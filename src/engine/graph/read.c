@@ -27,7 +27,8 @@ Number graph_read_number(Graph *graph, Node *node)
         return node->number;
     if (!compute_for_reading(graph, node))
         return number_integer(0);
-    const Tensor *tensor = tensor_is_on(node->value, DEVICE_CPU) ? node->value : graph_read(graph, node);
+    const Tensor *tensor =
+        tensor_is_on(node->value, DEVICE_CPU) ? node->value : graph_read(graph, node);
     return tensor ? number_read(tensor->dtype, tensor_data(tensor)) : number_integer(0);
 }
 
@@ -74,7 +75,8 @@ bool graph_stream(Graph *graph, Node *node, BlockConsumer *consume, void *state)
         int64_t left = node->shape[split] - start[split];
         axes[split].size = left < room ? left : room;
         Node *block = node_view_early(graph, node, &(View){node->rank, axes, start});
-        if (context_interrupted(graph->context) || !consume_node(graph, block, mark, consume, state))
+        if (context_interrupted(graph->context) ||
+            !consume_node(graph, block, mark, consume, state))
             return false;
     } while (advance(node, start, split, room));
     return true;

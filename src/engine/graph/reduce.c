@@ -33,7 +33,8 @@ static Node *reduce_nothing(Graph *graph, Reduction reduction, const Node *x, co
     bool logical = x->dtype == DTYPE_BOOL && reduction < REDUCE_ARGMAX;
     if (reduction > REDUCE_PROD && !logical)
         return node_fail(graph, "there is no %s of no elements: the shape is %s",
-                         reduction == REDUCE_MAX || reduction == REDUCE_ARGMAX ? "maximum" : "minimum",
+                         reduction == REDUCE_MAX || reduction == REDUCE_ARGMAX ? "maximum"
+                                                                               : "minimum",
                          SHAPE_TEXT(x));
     Number identity = number_integer(reduction == REDUCE_PROD || reduction == REDUCE_MIN);
     return node_full(graph, identity, result_dtype(reduction, x->dtype), x->device, shape);

@@ -61,7 +61,7 @@ static int add_node(Graph *graph, Region *region, Node *node)
     }
     for (int input = first; input < node->input_count; input++) {
         Node *x = node->inputs[input];
-        int index = x->visit == graph->visit                                 ? x->slot
+        int index = x->visit == graph->visit                          ? x->slot
                     : x->input_count && should_fuse(graph, region, x) ? add_node(graph, region, x)
                                                                       : add_leaf(graph, region, x);
         term.in[input] = (uint8_t)index;
@@ -111,8 +111,8 @@ static void choose_results(const Graph *graph, Region *region, bool *outlives)
             continue;
         outlives[index] |= node->object.references - node->object.temporary > region->uses[index];
         if (outlives[index]) {
-            bool worthwhile = region->costs[index] > WORTH_STORING ||
-                              (node->shared && region->costs[index] > 1);
+            bool worthwhile =
+                region->costs[index] > WORTH_STORING || (node->shared && region->costs[index] > 1);
             term->stored = worthwhile && node->count == region->size &&
                            node->device == region->device && operands < MAX_OPERANDS;
             operands += term->stored;
@@ -121,7 +121,8 @@ static void choose_results(const Graph *graph, Region *region, bool *outlives)
         bool keeps_inputs = term->stored ? node_is_traced(graph, node) : outlives[index];
         for (int input = node->kind == NODE_TAKE; input < node->input_count; input++)
             outlives[term->in[input]] |= keeps_inputs;
-        /* A temporary is most likely dead: no reason to store more, but one to overwrite nothing. */
+        /* A temporary is most likely dead: no reason to store more, but one to overwrite nothing.
+         */
         region->keeps_sources |= node->object.temporary;
     }
 }
@@ -181,13 +182,15 @@ static void follow_inputs(const Region *region, Tensor *result)
 
 static Tensor *new_result(Graph *graph, const Region *region, const Node *node)
 {
-    Tensor *result = tensor_new(graph->context, region->device, node->dtype, node->rank, node->shape);
+    Tensor *result =
+        tensor_new(graph->context, region->device, node->dtype, node->rank, node->shape);
     if (result && node->kind != NODE_REDUCE && node->rank > 1 && region->size > SMALL_REGION)
         follow_inputs(region, result);
     return result;
 }
 
-/* With its root's result in place: allocates the others, launches, and completes the inner nodes. */
+/* With its root's result in place: allocates the others, launches, and completes the inner nodes.
+ */
 static bool run(Graph *graph, Region *region)
 {
     int root = region->count - 1;
@@ -211,7 +214,8 @@ bool region_compute(Graph *graph, Region *region)
     choose_results(graph, region, outlives);
     Node *root = region->nodes[region->count - 1];
     const Tensor *reusable = find_reusable(graph, region, outlives);
-    Tensor *result = reusable ? tensor_share(graph->context, reusable) : new_result(graph, region, root);
+    Tensor *result =
+        reusable ? tensor_share(graph->context, reusable) : new_result(graph, region, root);
     region->results[region->count - 1] = result;
     region->in_place = reusable != NULL;
     if (!run(graph, region)) {

@@ -42,7 +42,8 @@ static void step(Graph *graph, Node *node)
 {
     graph->context->place = node->place;
     if (node->count == 0 && node->kind != NODE_ROUTINE) {
-        Tensor *empty = tensor_new(graph->context, node->device, node->dtype, node->rank, node->shape);
+        Tensor *empty =
+            tensor_new(graph->context, node->device, node->dtype, node->rank, node->shape);
         if (empty)
             node_complete(graph, node, empty);
     } else if (node->kind > NODE_REDUCE) {

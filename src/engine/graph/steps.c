@@ -24,8 +24,8 @@ static void step_view(Graph *graph, Node *node)
     Context *context = graph->context;
     Tensor *copy = planner_copy(graph, node->inputs[0]->value, node->device);
     if (copy)
-        complete_or_discard(graph, node,
-                            tensor_wrap(context, copy->buffer, node->dtype, node->rank, node->shape));
+        complete_or_discard(
+            graph, node, tensor_wrap(context, copy->buffer, node->dtype, node->rank, node->shape));
     tensor_free(copy);
 }
 
@@ -45,7 +45,8 @@ static bool collect_part(Graph *graph, Region *region, Node *part, const Node *d
 static void write_part(Graph *graph, const Node *node, Tensor *whole, Node *part, int64_t start)
 {
     Region region;
-    Tensor *window = tensor_wrap(graph->context, whole->buffer, node->dtype, part->rank, part->shape);
+    Tensor *window =
+        tensor_wrap(graph->context, whole->buffer, node->dtype, part->rank, part->shape);
     if (!window)
         return;
     bool stacked = part->rank < node->rank;
@@ -64,8 +65,9 @@ static void step_concat(Graph *graph, Node *node)
     for (int index = node->input_count - 1; index >= 0; index--)
         if (node->inputs[index]->count)
             ready &= collect_part(graph, &region, node->inputs[index], node->inputs[index]);
-    Tensor *whole = ready ? tensor_new(graph->context, node->device, node->dtype, node->rank, node->shape)
-                          : NULL;
+    Tensor *whole =
+        ready ? tensor_new(graph->context, node->device, node->dtype, node->rank, node->shape)
+              : NULL;
     if (!whole)
         return;
     int64_t start = 0;
@@ -84,7 +86,8 @@ static bool evict_views(Graph *graph, Node *x)
 {
     int views = 0;
     int64_t elements = 0;
-    for (const Node *view = x->next_view; view != x && elements < x->count; view = view->next_view) {
+    for (const Node *view = x->next_view; view != x && elements < x->count;
+         view = view->next_view) {
         views++;
         elements += view->count;
     }
@@ -129,7 +132,8 @@ static void step_update(Graph *graph, Node *node)
         window->dtype = node->dtype;
         window->buffer = buffer_retain(result->buffer);
         window->offset += result->offset;
-        region_compute_into(graph, &region, window, result->buffer == node->inputs[0]->value->buffer);
+        region_compute_into(graph, &region, window,
+                            result->buffer == node->inputs[0]->value->buffer);
     }
     tensor_free(window);
     complete_or_discard(graph, node, result);

@@ -26,7 +26,8 @@ typedef struct Term {
 Program *program_lower(Context *context, const Term *terms, int count);
 
 void program_free(Program *program);
-void program_print(const Program *program, FILE *output);
+void program_print(const Program *program, const Constant *constants, FILE *output);
+const char *reduction_name(Reduction reduction);
 
 enum { CACHE_SETS = 256, CACHE_WAYS = 4 };
 

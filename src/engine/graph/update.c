@@ -21,7 +21,8 @@ Node *node_take(Graph *graph, Node *x, Node *positions)
                          &(View){spacing->rank, axes, &spacing->offset});
     }
     Node *inputs[] = {x, node_cast(graph, positions, DTYPE_INT64)};
-    Node *node = node_new(graph, NODE_TAKE, x->dtype, positions->rank, positions->shape, inputs, 2, 0);
+    Node *node =
+        node_new(graph, NODE_TAKE, x->dtype, positions->rank, positions->shape, inputs, 2, 0);
     /* Put off, a few elements would pin the whole source, and its next update would copy it. */
     if (node != node_poison && node->count < x->count / 16)
         node->may_fail = true;
@@ -86,7 +87,8 @@ Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool acc
         if (accumulate && !is_zero(base))
             values = node_add(graph, node_take(graph, base, positions), values);
         /* A private copy, which nobody will ever ask to have in memory. */
-        Node *inputs[] = {base, node_of_tensor(graph, tensor_share(graph->context, spacing)), values};
+        Node *inputs[] = {base, node_of_tensor(graph, tensor_share(graph->context, spacing)),
+                          values};
         return node_new(graph, NODE_UPDATE, base->dtype, base->rank, base->shape, inputs, 3, 0);
     }
     Request request = {

@@ -48,7 +48,8 @@ bool view_complete(Graph *graph, Node *node)
 {
     Node *input = node->inputs[0];
     const Tensor *source = input->value;
-    Tensor *window = tensor_wrap(graph->context, source->buffer, node->dtype, node->rank, node->shape);
+    Tensor *window =
+        tensor_wrap(graph->context, source->buffer, node->dtype, node->rank, node->shape);
     if (!window)
         return false;
     window->offset = source->offset;

@@ -33,8 +33,12 @@ SPECIALISED void read_part(Dtype dtype, void *plane, int to, const void *data, i
     case DTYPE_UINT64:
     case DTYPE_INT64: ((int64_t *)plane)[to] = ((const int64_t *)data)[from]; break;
     case DTYPE_FLOAT16:
-    case DTYPE_COMPLEX32: ((float *)plane)[to] = half_to_float(((const uint16_t *)data)[from]); break;
-    case DTYPE_BFLOAT16: ((float *)plane)[to] = bfloat_to_float(((const uint16_t *)data)[from]); break;
+    case DTYPE_COMPLEX32:
+        ((float *)plane)[to] = half_to_float(((const uint16_t *)data)[from]);
+        break;
+    case DTYPE_BFLOAT16:
+        ((float *)plane)[to] = bfloat_to_float(((const uint16_t *)data)[from]);
+        break;
     case DTYPE_FLOAT32:
     case DTYPE_COMPLEX64: ((float *)plane)[to] = ((const float *)data)[from]; break;
     default: ((double *)plane)[to] = ((const double *)data)[from]; break;
@@ -54,8 +58,12 @@ SPECIALISED void write_part(Dtype dtype, const void *plane, int from, void *data
     case DTYPE_UINT64:
     case DTYPE_INT64: ((int64_t *)data)[to] = ((const int64_t *)plane)[from]; break;
     case DTYPE_FLOAT16:
-    case DTYPE_COMPLEX32: ((uint16_t *)data)[to] = half_from_float(((const float *)plane)[from]); break;
-    case DTYPE_BFLOAT16: ((uint16_t *)data)[to] = bfloat_from_float(((const float *)plane)[from]); break;
+    case DTYPE_COMPLEX32:
+        ((uint16_t *)data)[to] = half_from_float(((const float *)plane)[from]);
+        break;
+    case DTYPE_BFLOAT16:
+        ((uint16_t *)data)[to] = bfloat_from_float(((const float *)plane)[from]);
+        break;
     case DTYPE_FLOAT32:
     case DTYPE_COMPLEX64: ((float *)data)[to] = ((const float *)plane)[from]; break;
     default: ((double *)data)[to] = ((const double *)plane)[from]; break;
@@ -86,14 +94,16 @@ SPECIALISED void move_rows(Direction direction, Dtype dtype, Tile tile, int64_t 
         int64_t offset = row * tile.row_stride;
 #pragma omp simd
         for (int column = 0; column < tile.width; column++)
-            move_element(direction, dtype, planes, at + column, tile.data, offset + column * stride);
+            move_element(direction, dtype, planes, at + column, tile.data,
+                         offset + column * stride);
     }
 }
 
 /* Any strides, one element at a time, along whichever side is the longer or the closer packed. */
 SPECIALISED void move_scattered(Direction direction, Dtype dtype, Tile tile, Pair planes)
 {
-    bool down = tile.rows > 1 && (tile.width < NARROW || llabs(tile.row_stride) < llabs(tile.stride));
+    bool down =
+        tile.rows > 1 && (tile.width < NARROW || llabs(tile.row_stride) < llabs(tile.stride));
     int lines = down ? tile.width : tile.rows, length = down ? tile.rows : tile.width;
     int step = down ? tile.width : 1;
     int64_t stride = down ? tile.row_stride : tile.stride;
@@ -118,7 +128,8 @@ SPECIALISED void move(Direction direction, Dtype dtype, Tile tile, Pair planes)
         move_scattered(direction, dtype, tile, planes);
 }
 
-SPECIALISED void gather(Dtype dtype, const void *data, const int64_t *positions, int count, Pair planes)
+SPECIALISED void gather(Dtype dtype, const void *data, const int64_t *positions, int count,
+                        Pair planes)
 {
 #pragma GCC unroll 4
     for (int at = 0; at < count; at++) {
@@ -186,7 +197,8 @@ static void stream(void *target, const void *source, size_t size)
         _mm512_stream_si512((void *)to, _mm512_loadu_si512(from));
 #else
         for (int part = 0; part < 64; part += 16)
-            _mm_stream_si128((__m128i *)(to + part), _mm_loadu_si128((const __m128i *)(from + part)));
+            _mm_stream_si128((__m128i *)(to + part),
+                             _mm_loadu_si128((const __m128i *)(from + part)));
 #endif
     }
 #endif
@@ -206,5 +218,6 @@ static void finish_streaming(void)
 #define AS_GATHER(name) gather_##name,
 
 const MoveTable ISA_NAME(move_table) = {
-    {DTYPES(AS_LOAD)}, {DTYPES(AS_STORE)}, {DTYPES(AS_GATHER)}, enumerate, spread, stream, finish_streaming,
+    {DTYPES(AS_LOAD)}, {DTYPES(AS_STORE)}, {DTYPES(AS_GATHER)}, enumerate, spread, stream,
+    finish_streaming,
 };

@@ -1,0 +1,124 @@
+/* The gradient rules of parts, casts, reductions, views, joins and updates. */
+#include "engine/graph/gradient.h"
+#include "engine/graph/graph.h"
+
+/* Whether the view only reorders and repeats whole dimensions, so that no element goes unseen. */
+static bool only_rearranges(const Node *node)
+{
+    const Node *x = node->inputs[0];
+    View view = view_of(node);
+    DimSet seen = 0;
+    for (int index = 0; index < view.rank; index++) {
+        const ViewAxis *axis = &view.axes[index];
+        if (axis->dim == NO_DIM && axis->twin == NO_DIM)
+            continue;
+        if (axis->dim == NO_DIM || axis->twin != NO_DIM || axis->step != 1 ||
+            axis->size != x->shape[axis->dim] || (seen & dim_bit(axis->dim)))
+            return false;
+        seen |= dim_bit(axis->dim);
+    }
+    return node_count_along(x, ~seen) == 1;
+}
+
+Node *gradient_positions(Graph *graph, Node *node)
+{
+    if (node->kind == NODE_TAKE)
+        return node->inputs[1];
+    if (node->kind != NODE_VIEW || only_rearranges(node))
+        return NULL;
+    Dims shape = node_dims(node->inputs[0]);
+    View view = view_of(node);
+    return node_view(graph, node_positions(graph, node->device, &shape), &view);
+}
+
+static Node *undo_rearrangement(Graph *graph, const Node *node, Node *cotangent)
+{
+    const Node *x = node->inputs[0];
+    View view = view_of(node);
+    ViewAxis back[MAX_RANK];
+    DimSet repeats = 0;
+    for (int dim = 0; dim < x->rank; dim++)
+        back[dim] = (ViewAxis){1, 1, NO_DIM, NO_DIM};
+    for (int index = 0; index < view.rank; index++) {
+        const ViewAxis *axis = &view.axes[index];
+        if (axis->dim != NO_DIM)
+            back[axis->dim] = (ViewAxis){axis->size, 1, index, NO_DIM};
+        else if (axis->size != 1)
+            repeats |= dim_bit(index);
+    }
+    Node *summed = repeats ? node_sum(graph, cotangent, repeats, true) : cotangent;
+    return node_view(graph, summed, &(View){x->rank, back, NULL});
+}
+
+/* Gives a reduction's result, or its cotangent, the rank of its input. */
+static Node *with_reduced_dims(Graph *graph, const Node *reduction, Node *x)
+{
+    Dims shape = node_dims(reduction->inputs[0]);
+    for (int dim = 0; dim < shape.count; dim++)
+        if (reduction->reduced & dim_bit(dim))
+            shape.at[dim] = 1;
+    return node_reshape(graph, x, &shape);
+}
+
+/* The product of the others, without dividing by a zero. The zeros are kept as factors while there
+ * are at most two of them, so that second derivatives are right there too. */
+static Node *product_of_others(Graph *graph, Node *x, DimSet dims)
+{
+    Node *zero = node_integer(graph, 0), *one = node_integer(graph, 1);
+    Node *is_zero = node_binary(graph, OP_EQ, x, zero);
+    Node *nonzero = node_where(graph, is_zero, one, x),
+         *zeros = node_where(graph, is_zero, x, zero);
+    Node *others = node_div(graph, node_reduce(graph, REDUCE_PROD, nonzero, dims, true), nonzero);
+    Node *other_zero_count = node_sub(graph, node_sum(graph, is_zero, dims, true), is_zero);
+    Node *other_zero = node_sub(graph, node_sum(graph, zeros, dims, true), zeros);
+    Node *factor =
+        node_where(graph, node_binary(graph, OP_EQ, other_zero_count, one), other_zero, zero);
+    factor = node_where(graph, node_truth(graph, other_zero_count), factor, one);
+    return node_mul(graph, others, factor);
+}
+
+static Node *undo_reduction(Graph *graph, Node *node, Node *cotangent)
+{
+    Node *x = node->inputs[0];
+    cotangent = with_reduced_dims(graph, node, cotangent);
+    if (node->reduction == REDUCE_SUM)
+        return cotangent;
+    if (node->reduction == REDUCE_PROD)
+        return node_mul(graph, cotangent,
+                        node_conj(graph, product_of_others(graph, x, node->reduced)));
+    /* Ties share it evenly. */
+    Node *chosen = node_binary(graph, OP_EQ, x, with_reduced_dims(graph, node, node));
+    chosen = node_binary(graph, OP_OR, chosen, node_is_nan(graph, x));
+    Node *share = node_div(graph, cotangent, node_sum(graph, chosen, node->reduced, true));
+    return node_where(graph, chosen, share, node_integer(graph, 0));
+}
+
+static Node *undo_concat(Graph *graph, const Node *node, Node *cotangent, int input)
+{
+    if (node->inputs[input]->rank < node->rank)
+        return node_select(graph, cotangent, node->dim, input);
+    int64_t start = 0;
+    for (int index = 0; index < input; index++)
+        start += node->inputs[index]->shape[node->dim];
+    return node_slice(graph, cotangent, node->dim, start, node->inputs[input]->shape[node->dim], 1);
+}
+
+Node *gradient_of_structure(Graph *graph, Node *node, Node *cotangent, int input)
+{
+    Dims shape = node_dims(node->inputs[input]);
+    Node *zero = node_integer(graph, 0);
+    switch (node->kind) {
+    case NODE_IMAG: return node_complex(graph, zero, cotangent);
+    case NODE_CONJ: return node_conj(graph, cotangent);
+    case NODE_COMPLEX:
+        return input == 0 ? node_real(graph, cotangent) : node_imag(graph, cotangent);
+    case NODE_REDUCE: return undo_reduction(graph, node, cotangent);
+    case NODE_VIEW: return undo_rearrangement(graph, node, cotangent);
+    case NODE_RESHAPE: return node_reshape(graph, cotangent, &shape);
+    case NODE_CONCAT: return undo_concat(graph, node, cotangent, input);
+    case NODE_UPDATE:
+        return input == 0 ? node_put(graph, cotangent, node->inputs[1], zero, false)
+                          : node_take(graph, cotangent, node->inputs[1]);
+    default: return cotangent; /* casts, real parts, aliases and transfers need only be fitted */
+    }
+}
