@@ -71,14 +71,14 @@ SPECIALISED int vector_split(Vector vector, Vector pivot, void *low, void *high,
 {
     __mmask16 above = bits == 32 ? _mm512_cmpgt_epi32_mask(vector, pivot)
                                  : _mm512_cmpgt_epi64_mask(vector, pivot);
-    int count = __builtin_popcount(above);
-    _mm512_storeu_si512(low, bits == 32 ? _mm512_mask_compress_epi32(vector, ~above, vector)
-                                        : _mm512_mask_compress_epi64(vector, ~above, vector));
-    vector_store_some((char *)high - count * bits / 8,
-                      bits == 32 ? _mm512_mask_compress_epi32(vector, above, vector)
-                                 : _mm512_mask_compress_epi64(vector, above, vector),
-                      count, bits);
-    return count;
+    Vector upper = bits == 32 ? _mm512_mask_compress_epi32(vector, above, vector)
+                              : _mm512_mask_compress_epi64(vector, above, vector);
+    upper = vector_swap(upper, VECTOR_LANES(bits) - 1, bits);
+    Vector arranged = bits == 32 ? _mm512_mask_compress_epi32(upper, ~above, vector)
+                                 : _mm512_mask_compress_epi64(upper, ~above, vector);
+    _mm512_storeu_si512(low, arranged);
+    _mm512_storeu_si512((Vector *)high - 1, arranged);
+    return __builtin_popcount(above);
 }
 
 #elif defined(__AVX2__)
