@@ -18,6 +18,7 @@ struct Graph {
     uint32_t traces[MAX_TRACES]; /* the gradients being taken, outermost first */
     int trace_count;
     uint32_t last_trace;
+    bool explaining; /* nothing should be computed merely to choose a quicker way */
     bool warned_of_imaginary;
 };
 
