@@ -68,6 +68,7 @@ typedef enum Form {
     X(TRUNC,        trunc,        UNARY,    1, F)     \
     X(COPYSIGN,     copysign,     BINARY,   1, F)     \
     X(HYPOT,        hypot,        BINARY,   6, F)     \
+    X(SQUARED_HYPOT, squared_hypot, BINARY, 1, F)     \
     X(ATAN2,        atan2,        BINARY,  20, F)     \
     X(LOGADDEXP,    logaddexp,    BINARY,  30, FC)    \
     X(SQRT,         sqrt,         UNARY,    4, FC)    \

@@ -10,37 +10,37 @@
 /* From here on, 1 is nothing beside z, and z squared could overflow. */
 static inline bool dwarfs_one(C128 z)
 {
-    return larger_part(z) > 1e20;
+    return fabs(z.re) > 1e20 || fabs(z.im) > 1e20;
 }
 
-static inline C128 careful_asinh(C128 z)
+RARE C128 careful_asinh(C128 z)
 {
     if (isnan(z.re) && z.im == 0)
         return z;
     if (dwarfs_one(z))
-        return complex_of(signed_as(log_of_abs(z) + MATH_LN2, isnan(z.re) ? 1 : z.re),
+        return make_c128(signed_as(log_of_abs(z) + MATH_LN2, isnan(z.re) ? 1 : z.re),
                           atan2(z.im, fabs(z.re)));
-    C128 s = careful_sqrt(complex_of(1 + z.im, -z.re)), t = careful_sqrt(complex_of(1 - z.im, z.re));
-    return complex_of(asinh(s.re * t.im - t.re * s.im), atan2(z.im, s.re * t.re - s.im * t.im));
+    C128 s = careful_sqrt(make_c128(1 + z.im, -z.re)), t = careful_sqrt(make_c128(1 - z.im, z.re));
+    return make_c128(asinh(s.re * t.im - t.re * s.im), atan2(z.im, s.re * t.re - s.im * t.im));
 }
 
-static inline C128 careful_acos(C128 z)
+RARE C128 careful_acos(C128 z)
 {
     if (z.re == 0 && isnan(z.im))
-        return complex_of(MATH_PI / 2, NAN);
+        return make_c128(MATH_PI / 2, NAN);
     if (dwarfs_one(z))
-        return complex_of(atan2(fabs(z.im), z.re), signed_as(log_of_abs(z) + MATH_LN2, -z.im));
-    C128 s = careful_sqrt(complex_of(1 - z.re, -z.im)), t = careful_sqrt(complex_of(1 + z.re, z.im));
-    return complex_of(2 * atan2(s.re, t.re), asinh(t.re * s.im - t.im * s.re));
+        return make_c128(atan2(fabs(z.im), z.re), signed_as(log_of_abs(z) + MATH_LN2, -z.im));
+    C128 s = careful_sqrt(make_c128(1 - z.re, -z.im)), t = careful_sqrt(make_c128(1 + z.re, z.im));
+    return make_c128(2 * atan2(s.re, t.re), asinh(t.re * s.im - t.im * s.re));
 }
 
-static inline C128 careful_acosh(C128 z)
+RARE C128 careful_acosh(C128 z)
 {
     C128 w = careful_acos(z);
-    return complex_of(fabs(w.im), isnan(z.im) ? NAN : copysign(w.re, z.im));
+    return make_c128(fabs(w.im), signed_as(w.re, z.im));
 }
 
-static inline C128 careful_atanh(C128 z)
+RARE C128 careful_atanh(C128 z)
 {
     double x = fabs(z.re), y = fabs(z.im), re, im;
     if (complex_is_infinite(z) || (x == 0 && isnan(y))) {
@@ -57,15 +57,15 @@ static inline C128 careful_atanh(C128 z)
         re = log1p(4 * x / ((1 - x) * (1 - x) + y * y)) / 4;
         im = atan2(2 * y, (1 - x) * (1 + x) - y * y) / 2;
     }
-    return complex_of(signed_as(re, z.re), copysign(im, z.im));
+    return make_c128(signed_as(re, z.re), copysign(im, z.im));
 }
 
-static inline C128 careful_asin(C128 z)
+RARE C128 careful_asin(C128 z)
 {
-    return over_i(careful_asinh(times_i(z)));
+    return over_i_c128(careful_asinh(times_i_c128(z)));
 }
 
-static inline C128 careful_atan(C128 z)
+RARE C128 careful_atan(C128 z)
 {
-    return over_i(careful_atanh(times_i(z)));
+    return over_i_c128(careful_atanh(times_i_c128(z)));
 }

@@ -17,10 +17,11 @@ typedef struct {
     uint64_t low, high;
 } Bits128;
 
-static inline Bits128 philox(Bits128 counter, uint64_t key)
+QUICK Bits128 philox(Bits128 counter, uint64_t key)
 {
     uint32_t a = (uint32_t)counter.low, b = (uint32_t)(counter.low >> 32);
     uint32_t c = (uint32_t)counter.high, d = (uint32_t)(counter.high >> 32);
+    MATH_UNROLLED
     for (uint32_t turn = 0; turn < PHILOX_ROUNDS; turn++) {
         uint64_t first = (uint64_t)a * PHILOX_MULTIPLIER_0, second = (uint64_t)c * PHILOX_MULTIPLIER_1;
         a = (uint32_t)(second >> 32) ^ b ^ ((uint32_t)key + turn * PHILOX_KEY_STEP_0);

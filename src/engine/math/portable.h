@@ -22,16 +22,52 @@ typedef unsigned long long uint64_t;
 #include <string.h>
 #endif
 
+/* QUICK marks what must be inlined for a loop to vectorise, and RARE what should stay out of a
+ * kernel's way. Wide is the widest real type. */
+#ifdef __CUDACC_RTC__
+#define MATH_ON_GPU 1
+#define QUICK static __forceinline__
+#define RARE static __noinline__
+#define MATH_UNROLLED _Pragma("unroll")
+#define WIDE_LIBM(name) name
+typedef double Wide;
+#else
+#define MATH_ON_GPU 0
+#ifdef __OPTIMIZE__
+#define QUICK static inline __attribute__((always_inline))
+#else
+#define QUICK static inline
+#endif
+#define RARE static __attribute__((noinline, unused))
+#define MATH_UNROLLED _Pragma("GCC unroll 16")
+#define WIDE_LIBM(name) name##l
+typedef long double Wide;
+#endif
+
+/* Elsewhere fma() is right too, but is a slow call. */
+#if MATH_ON_GPU || defined(__FMA__) || defined(__ARM_FEATURE_FMA) || defined(__FP_FAST_FMA)
+#define MATH_HAS_FMA 1
+#else
+#define MATH_HAS_FMA 0
+#endif
+
 /* Templates name their functions by pasting a lane's suffix on. */
 #define MATH_PASTE_NOW(left, right) left##right
 #define MATH_PASTE(left, right) MATH_PASTE_NOW(left, right)
 
+/* A _LOW constant is what rounding to a double took from its namesake. */
 #define MATH_PI 3.141592653589793
 #define MATH_PI_LOW 1.2246467991473532e-16
 #define MATH_LN2 0.6931471805599453
 #define MATH_LN2_LOW 2.3190468138462996e-17
 #define MATH_LOG2_E 1.4426950408889634
+#define MATH_LOG2_E_LOW 2.0355273740931033e-17
 #define MATH_LOG10_E 0.4342944819032518
+#define MATH_LOG10_E_LOW 1.098319650216765e-17
+#define MATH_LOG10_2 0.3010299956639812
+#define MATH_LOG10_2_LOW (-2.8037281277851704e-18)
+#define MATH_THIRD 0.3333333333333333
+#define MATH_THIRD_LOW 1.850371707708594e-17
 #define MATH_SQRT_HALF 0.7071067811865476
 
 typedef struct {

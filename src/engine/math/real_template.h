@@ -2,6 +2,16 @@
 
 #include "engine/math/ordered_template.h"
 
+/* The C library's float functions can miss by over 2 ulp, and so can some of its double ones, where
+ * those of the next wider type do not. The GPU keeps its own, since wider costs it much more. */
+#if MATH_ON_GPU
+#define IN_DOUBLE(name) LIBM(name)
+#define IN_WIDER(name) LIBM(name)
+#else
+#define IN_DOUBLE(name) (T) name
+#define IN_WIDER(name) (T) BY_WIDTH(name, WIDE_LIBM(name))
+#endif
+
 static inline T R(add)(T a, T b)
 {
     return a + b;
@@ -89,7 +99,7 @@ static inline T R(exp2)(T x)
 
 static inline T R(expm1)(T x)
 {
-    return LIBM(expm1)(x);
+    return IN_DOUBLE(expm1)(x);
 }
 
 static inline T R(log)(T x)
@@ -104,12 +114,12 @@ static inline T R(log2)(T x)
 
 static inline T R(log10)(T x)
 {
-    return LIBM(log10)(x);
+    return IN_DOUBLE(log10)(x);
 }
 
 static inline T R(log1p)(T x)
 {
-    return LIBM(log1p)(x);
+    return IN_DOUBLE(log1p)(x);
 }
 
 static inline T R(sin)(T x)
@@ -124,67 +134,67 @@ static inline T R(cos)(T x)
 
 static inline T R(tan)(T x)
 {
-    return LIBM(tan)(x);
+    return IN_DOUBLE(tan)(x);
 }
 
 static inline T R(asin)(T x)
 {
-    return LIBM(asin)(x);
+    return IN_DOUBLE(asin)(x);
 }
 
 static inline T R(acos)(T x)
 {
-    return LIBM(acos)(x);
+    return IN_DOUBLE(acos)(x);
 }
 
 static inline T R(atan)(T x)
 {
-    return LIBM(atan)(x);
+    return IN_DOUBLE(atan)(x);
 }
 
 static inline T R(sinh)(T x)
 {
-    return LIBM(sinh)(x);
+    return IN_DOUBLE(sinh)(x);
 }
 
 static inline T R(cosh)(T x)
 {
-    return LIBM(cosh)(x);
+    return IN_DOUBLE(cosh)(x);
 }
 
 static inline T R(tanh)(T x)
 {
-    return LIBM(tanh)(x);
+    return IN_DOUBLE(tanh)(x);
 }
 
 static inline T R(asinh)(T x)
 {
-    return LIBM(asinh)(x);
+    return IN_DOUBLE(asinh)(x);
 }
 
 static inline T R(acosh)(T x)
 {
-    return LIBM(acosh)(x);
+    return IN_DOUBLE(acosh)(x);
 }
 
 static inline T R(atanh)(T x)
 {
-    return LIBM(atanh)(x);
+    return IN_DOUBLE(atanh)(x);
 }
 
 static inline T R(erf)(T x)
 {
-    return LIBM(erf)(x);
+    return IN_DOUBLE(erf)(x);
 }
 
 static inline T R(erfc)(T x)
 {
-    return LIBM(erfc)(x);
+    return IN_WIDER(erfc)(x);
 }
 
 static inline T R(lgamma)(T x)
 {
-    return LIBM(lgamma)(x);
+    return IN_WIDER(lgamma)(x);
 }
 
 static inline T R(fmod)(T a, T b)
@@ -209,7 +219,12 @@ static inline T R(hypot)(T a, T b)
 
 static inline T R(atan2)(T a, T b)
 {
-    return LIBM(atan2)(a, b);
+    return IN_DOUBLE(atan2)(a, b);
+}
+
+static inline T R(squared_hypot)(T a, T b)
+{
+    return (R(abs)(a) == INFINITY) | (R(abs)(b) == INFINITY) ? INFINITY : a * a + b * b;
 }
 
 static inline T R(remainder)(T a, T b)
@@ -232,12 +247,13 @@ static inline T R(floor_divide)(T a, T b)
 
 static inline T R(sigmoid)(T x)
 {
-    return (T)special_sigmoid(x);
+    return MATH_HAS_FMA ? R(quick_sigmoid)(x) : (T)special_sigmoid(x);
 }
 
 static inline T R(sinc)(T x)
 {
-    return (T)special_sinc(x);
+    T quick = MATH_HAS_FMA ? R(quick_sinc)(x) : NAN;
+    return quick == quick ? quick : (T)special_sinc(x);
 }
 
 static inline T R(digamma)(T x)
@@ -257,7 +273,8 @@ static inline T R(factorial)(T x)
 
 static inline T R(logaddexp)(T a, T b)
 {
-    return (T)special_logaddexp(a, b);
+    T quick = MATH_ON_GPU ? R(quick_logaddexp)(a, b) : NAN;
+    return quick == quick ? quick : (T)special_logaddexp(a, b);
 }
 
 static inline int32_t R(to_i32)(T x)
@@ -280,3 +297,6 @@ static inline uint64_t R(to_u64)(T x)
     uint64_t within = (uint64_t)((x > 0) & (x < limit) ? x : 0);
     return x >= limit ? ~(uint64_t)0 : within;
 }
+
+#undef IN_DOUBLE
+#undef IN_WIDER

@@ -10,8 +10,9 @@
 #include "engine/math/boolean.h"
 #include "engine/math/complex.h"
 #include "engine/math/complex_inverse.h"
+#include "engine/math/complex_pow.h"
 #include "engine/math/narrow.h"
-#include "engine/math/philox.h"
+#include "engine/math/random.h"
 #include "engine/math/special.h"
 
 #define LANE_BITS 32
@@ -28,5 +29,3 @@
 #include "engine/math/each_width.h"
 #define MATH_TEMPLATE "engine/math/complex_template.h"
 #include "engine/math/each_width.h"
-
-#include "engine/math/random.h"

@@ -1,0 +1,22 @@
+# `make accuracy` measures every elementary function against mpmath; ACCURACY passes arguments, as
+# in ACCURACY='--points 100000 tanh'. `make polynomials` refits the polynomials.
+KERNEL_SOURCES := $(wildcard src/engine/cpu/vector/*kernels.c)
+KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o)) \
+                  $(addprefix $(BUILD)/src/engine/,core/scalar_op.o core/dtype.o cpu/isa.o)
+
+# GCC's vectoriser wants the straight code that the quick forms are written in. These passes would
+# turn its selections back into branches.
+ifeq ($(findstring clang,$(shell $(CC) --version)),)
+$(KERNEL_OBJECTS): VECTOR_FLAGS += -fno-thread-jumps -fno-tree-pre -fno-tree-sink -fno-split-paths
+endif
+
+$(BUILD)/apply_kernel: $(BUILD)/scripts/tools/apply_kernel.o $(KERNEL_OBJECTS)
+	$(LINK) -o $@ $^ $(LIBRARIES)
+
+.PHONY: accuracy polynomials
+accuracy: $(BUILD)/apply_kernel peers
+	$(PEERS_PYTHON) scripts/accuracy.py $< $(ACCURACY)
+
+polynomials: peers
+	$(PEERS_PYTHON) scripts/polynomials.py | clang-format >$(BUILD)/polynomials.h
+	mv $(BUILD)/polynomials.h src/engine/math/

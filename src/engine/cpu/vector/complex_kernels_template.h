@@ -1,0 +1,167 @@
+/* Template: the kernels with complex results of one width. See math/each_width.h.
+ *
+ * Each tries a quick form on all of the block, or with NULL for one declines it all, and then
+ * redoes the elements that were declined. */
+
+RARE void R(mend_unary)(KERNEL_PARAMETERS, Z (*careful)(Z))
+{
+    const T *x = INPUT(0), *y = INPUT(1);
+    T *re = OUTPUT(0), *im = OUTPUT(1);
+    for (int i = 0; i < count; i++) {
+        if (C(has_nan)(C(make)(re[i], im[i]))) {
+            Z result = careful(C(make)(x[i], y[i]));
+            re[i] = result.re, im[i] = result.im;
+        }
+    }
+}
+
+RARE void R(mend_binary)(KERNEL_PARAMETERS, Z (*careful)(Z, Z))
+{
+    const T *a = INPUT(0), *b = INPUT(1), *c = INPUT(2), *d = INPUT(3);
+    T *re = OUTPUT(0), *im = OUTPUT(1);
+    for (int i = 0; i < count; i++) {
+        if (!C(is_finite)(C(make)(re[i], im[i]))) {
+            Z result = careful(C(make)(a[i], b[i]), C(make)(c[i], d[i]));
+            re[i] = result.re, im[i] = result.im;
+        }
+    }
+}
+
+QUICK void R(quick_unary)(KERNEL_PARAMETERS, Z (*quick)(Z), Z (*careful)(Z))
+{
+    const T *x = INPUT(0), *y = INPUT(1);
+    T *re = OUTPUT(0), *im = OUTPUT(1);
+    BITS declined = 0;
+    INDEPENDENT
+    for (int i = 0; i < padded(count, sizeof(T)); i++) {
+        Z result = quick ? quick(C(make)(x[i], y[i])) : C(make)(NAN, NAN);
+        re[i] = result.re, im[i] = result.im;
+        declined |= C(has_nan)(result) ? (BITS)-1 : 0;
+    }
+    if (declined)
+        R(mend_unary)(KERNEL_ARGUMENTS, careful);
+}
+
+/* For quick forms that need a fused multiply-add. */
+QUICK void R(fused)(KERNEL_PARAMETERS, Z (*quick)(Z), Z (*careful)(Z))
+{
+    R(quick_unary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL, careful);
+}
+
+/* Gives whether any result may not be finite: only then can a sum less itself be other than +0. */
+QUICK bool R(try_binary)(KERNEL_PARAMETERS, Z (*quick)(Z, Z))
+{
+    const T *a = INPUT(0), *b = INPUT(1), *c = INPUT(2), *d = INPUT(3);
+    T *re = OUTPUT(0), *im = OUTPUT(1);
+    BITS declined = 0;
+    INDEPENDENT
+    for (int i = 0; i < padded(count, sizeof(T)); i++) {
+        Z result = quick ? quick(C(make)(a[i], b[i]), C(make)(c[i], d[i])) : C(make)(NAN, NAN);
+        T sum = result.re + result.im;
+        re[i] = result.re, im[i] = result.im;
+        declined |= R(bits_of)(R(sub)(sum, sum));
+    }
+    return declined != 0;
+}
+
+QUICK void R(quick_binary)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, Z))
+{
+    if (R(try_binary)(KERNEL_ARGUMENTS, quick))
+        R(mend_binary)(KERNEL_ARGUMENTS, careful);
+}
+
+/* Overwrites, in one chunk, the results whose exponent is whole. Pairs are kept as four planes. */
+static void R(raise_chunk)(KERNEL_PARAMETERS, int start)
+{
+    const T *x = INPUT(0), *y = INPUT(1), *n = INPUT(2), *other = INPUT(3);
+    T *re = OUTPUT(0), *im = OUTPUT(1);
+    x += start, y += start, n += start, other += start, re += start, im += start;
+    int length = padded(count, sizeof(T));
+    double parts[4][POWER_CHUNK];
+    uint64_t sizes[POWER_CHUNK], all = 0;
+    for (int i = 0; i < length; i++) {
+        double size = is_whole_exponent(make_c128(n[i], other[i])) ? fabs(n[i]) : 0;
+        sizes[i] = bits_of_f64(size + 0x1p52) & UINT32_MAX;
+        all |= sizes[i];
+        parts[0][i] = 1, parts[1][i] = parts[2][i] = parts[3][i] = 0;
+    }
+    for (uint64_t bit = all ? (uint64_t)1 << (63 - __builtin_clzll(all)) : 0; bit; bit >>= 1) {
+        for (int i = 0; i < length; i++) {
+            ComplexPair power = {{parts[0][i], parts[1][i]}, {parts[2][i], parts[3][i]}};
+            power = raise_by_bit(power, make_c128(x[i], y[i]), (sizes[i] & bit) != 0);
+            parts[0][i] = power.re.high, parts[1][i] = power.re.low;
+            parts[2][i] = power.im.high, parts[3][i] = power.im.low;
+        }
+    }
+    INDEPENDENT
+    for (int i = 0; i < length; i++) {
+        C128 power = finish_whole_power(make_c128(parts[0][i], parts[2][i]), make_c128(x[i], y[i]), n[i]);
+        bool is_whole = is_whole_exponent(make_c128(n[i], other[i]));
+        re[i] = R(where)(is_whole, (T)power.re, re[i]);
+        im[i] = R(where)(is_whole, (T)power.im, im[i]);
+    }
+}
+
+QUICK void R(power)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, Z))
+{
+    const T *n = INPUT(2), *other = INPUT(3);
+    BITS wholes = 0;
+    for (int i = 0; MATH_HAS_FMA && i < count; i++)
+        wholes += is_whole_exponent(make_c128(n[i], other[i]));
+    bool declined = wholes < (BITS)count && R(try_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL);
+    for (int start = 0; wholes > 0 && start < count; start += POWER_CHUNK)
+        R(raise_chunk)(planes, wiring, minimum_i32(count - start, POWER_CHUNK), start);
+    if (declined || wholes > 0)
+        R(mend_binary)(KERNEL_ARGUMENTS, careful);
+}
+
+#define APPLY(name) C(quick_##name), C(name)
+QUICK_OPS(AS_KERNEL)
+#undef APPLY
+#define APPLY(name) NULL, C(name)
+CAREFUL_OPS(AS_KERNEL)
+#undef APPLY
+
+/* A radius and an angle are wired as the parts of a complex number are. */
+QUICK Z R(quick_polar_of_parts)(Z z)
+{
+    return R(quick_polar)(z.re, z.im);
+}
+
+static Z R(polar_of_parts)(Z z)
+{
+    return R(polar)(z.re, z.im);
+}
+
+static void R(polar_kernel)(KERNEL_PARAMETERS)
+{
+    R(fused)(KERNEL_ARGUMENTS, R(quick_polar_of_parts), R(polar_of_parts));
+}
+
+QUICK Z R(quick_cis_of_part)(Z z)
+{
+    return R(quick_cis)(z.re);
+}
+
+static Z R(cis_of_part)(Z z)
+{
+    return R(cis)(z.re);
+}
+
+static void R(cis_kernel)(KERNEL_PARAMETERS)
+{
+    Wiring twice = *wiring;
+    twice.in[1] = twice.in[0];
+    R(fused)(planes, &twice, count, R(quick_cis_of_part), R(cis_of_part));
+}
+
+static Kernel *R(find)(ScalarOp op)
+{
+    switch (op) {
+        QUICK_OPS(AS_CASE)
+        CAREFUL_OPS(AS_CASE)
+    case OP_POLAR: return R(polar_kernel);
+    case OP_CIS: return R(cis_kernel);
+    default: return NULL;
+    }
+}

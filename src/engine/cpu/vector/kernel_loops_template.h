@@ -1,0 +1,107 @@
+/* Template: the loops and kernels that every real lane has. T is its type in a plane, VALUE its type
+ * in math/, and R(name) adds its suffix.
+ *
+ * A vector of booleans is longer than a group, so loops that meet them keep to the count. */
+
+QUICK void R(unary)(KERNEL_PARAMETERS, VALUE (*function)(VALUE))
+{
+    const T *x = INPUT(0);
+    T *out = OUTPUT(0);
+    INDEPENDENT
+    for (int i = 0; i < padded(count, sizeof(T)); i++)
+        out[i] = function(x[i]);
+}
+
+QUICK void R(binary)(KERNEL_PARAMETERS, VALUE (*function)(VALUE, VALUE))
+{
+    const T *a = INPUT(0), *b = INPUT(1);
+    T *out = OUTPUT(0);
+    INDEPENDENT
+    for (int i = 0; i < padded(count, sizeof(T)); i++)
+        out[i] = function(a[i], b[i]);
+}
+
+QUICK void R(compare)(KERNEL_PARAMETERS, bool (*function)(VALUE, VALUE))
+{
+    const T *a = INPUT(0), *b = INPUT(1);
+    uint8_t *out = OUTPUT(0);
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        out[i] = function(a[i], b[i]);
+}
+
+QUICK void R(choose)(KERNEL_PARAMETERS, VALUE (*function)(bool, VALUE, VALUE))
+{
+    const uint8_t *condition = INPUT(0);
+    const T *a = INPUT(1), *b = INPUT(2);
+    T *out = OUTPUT(0);
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        out[i] = function(condition[i], a[i], b[i]);
+}
+
+QUICK void R(into_bool)(KERNEL_PARAMETERS, bool (*function)(VALUE))
+{
+    const T *x = INPUT(0);
+    uint8_t *out = OUTPUT(0);
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        out[i] = function(x[i]);
+}
+
+QUICK void R(into_i32)(KERNEL_PARAMETERS, int32_t (*function)(VALUE))
+{
+    const T *x = INPUT(0);
+    int32_t *out = OUTPUT(0);
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        out[i] = function(x[i]);
+}
+
+QUICK void R(into_i64)(KERNEL_PARAMETERS, int64_t (*function)(VALUE))
+{
+    const T *x = INPUT(0);
+    int64_t *out = OUTPUT(0);
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        out[i] = function(x[i]);
+}
+
+QUICK void R(into_u64)(KERNEL_PARAMETERS, uint64_t (*function)(VALUE))
+{
+    const T *x = INPUT(0);
+    uint64_t *out = OUTPUT(0);
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        out[i] = function(x[i]);
+}
+
+QUICK void R(into_f32)(KERNEL_PARAMETERS, float (*function)(VALUE))
+{
+    const T *x = INPUT(0);
+    float *out = OUTPUT(0);
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        out[i] = function(x[i]);
+}
+
+QUICK void R(into_f64)(KERNEL_PARAMETERS, double (*function)(VALUE))
+{
+    const T *x = INPUT(0);
+    double *out = OUTPUT(0);
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        out[i] = function(x[i]);
+}
+
+/* clang-format off */
+#define COMMON_OPS(X) \
+    X(EQ, eq, compare) X(NE, ne, compare) X(LT, lt, compare) X(LE, le, compare) \
+    X(WHERE, where, choose) X(TO_BOOL, to_bool, into_bool) \
+    X(TO_I32, to_i32, into_i32) X(TO_I64, to_i64, into_i64) X(TO_U64, to_u64, into_u64) \
+    X(TO_F32, to_f32, into_f32) X(TO_F64, to_f64, into_f64)
+#define NUMERIC_OPS(X) \
+    X(ADD, add, binary) X(SUB, sub, binary) X(MUL, mul, binary) \
+    X(NEG, neg, unary) X(ABS, abs, unary) X(SIGN, sign, unary) \
+    X(MAXIMUM, maximum, binary) X(MINIMUM, minimum, binary)
+/* clang-format on */

@@ -1,0 +1,47 @@
+/* The kernels of the floating lanes. */
+#include "engine/cpu/vector/kernels.h"
+#include "engine/cpu/vector/simd.h"
+
+/* clang-format off */
+#define PLAIN_OPS(X) \
+    COMMON_OPS(X) NUMERIC_OPS(X) X(DIV, div, binary) X(COPYSIGN, copysign, binary) \
+    X(FLOOR, floor, unary) X(CEIL, ceil, unary) X(ROUND, round, unary) X(TRUNC, trunc, unary) \
+    X(SQUARED_HYPOT, squared_hypot, binary) X(SQRT, sqrt, unary) X(RSQRT, rsqrt, unary) \
+    X(DIGAMMA, digamma, one_by_one) X(TRIGAMMA, trigamma, one_by_one) BY_WIDTH(F32_OPS(X), )
+#define F32_OPS(X) X(ROUND_HALF, round_half, unary) X(ROUND_BFLOAT, round_bfloat, unary)
+#define QUICK_OPS(X) \
+    X(HYPOT, hypot, quick_binary) X(ATAN2, atan2, fused_binary) X(POW, pow, fused_binary) \
+    X(FLOOR_DIVIDE, floor_divide, fused_binary) X(REMAINDER, remainder, fused_binary) \
+    X(FMOD, fmod, fused_binary) X(LOGADDEXP, logaddexp, fused_binary) \
+    X(EXP, exp, fused) X(EXP2, exp2, fused) X(EXPM1, expm1, fused) \
+    X(LOG, log, fused) X(LOG2, log2, fused) X(LOG10, log10, fused) X(LOG1P, log1p, fused) \
+    X(SIN, sin, fused) X(COS, cos, fused) X(TAN, tan, fused) \
+    X(ASIN, asin, fused) X(ACOS, acos, fused) X(ATAN, atan, fused) \
+    X(SINH, sinh, fused) X(COSH, cosh, fused) X(TANH, tanh, fused) \
+    X(ASINH, asinh, fused) X(ACOSH, acosh, fused) X(ATANH, atanh, fused) \
+    X(SIGMOID, sigmoid, fused) X(SINC, sinc, fused) X(ERF, erf, fused)
+#define SLEEF_OPS(X) \
+    X(ERFC, erfc, by_vectors) X(LGAMMA, lgamma, by_vectors) X(FACTORIAL, factorial, by_vectors)
+/* clang-format on */
+
+/* SLEEF's functions are named by the vector function ABI: the instruction set, then the lanes. */
+#if defined(__AVX512F__)
+#define SLEEF_PREFIX BY_WIDTH("_ZGVeN16v_", "_ZGVeN8v_")
+#elif defined(__AVX2__)
+#define SLEEF_PREFIX BY_WIDTH("_ZGVdN8v_", "_ZGVdN4v_")
+#elif defined(__x86_64__)
+#define SLEEF_PREFIX BY_WIDTH("_ZGVbN4v_", "_ZGVbN2v_")
+#else
+#define SLEEF_PREFIX BY_WIDTH("_ZGVnN4v_", "_ZGVnN2v_")
+#endif
+#define SLEEF_SYMBOL(name) __asm__(SLEEF_PREFIX name BY_WIDTH("f", ""))
+
+#define VALUE T
+#define VECTOR BY_WIDTH(Floats, Doubles)
+#define MATH_TEMPLATE "engine/cpu/vector/real_kernels_template.h"
+#include "engine/math/each_width.h"
+
+Kernel *ISA_NAME(find_real_kernel)(ScalarOp op, Lane lane)
+{
+    return lane == LANE_F32 ? find_f32(op) : find_f64(op);
+}

@@ -1,0 +1,120 @@
+/* Template: the kernels of one floating lane. See math/each_width.h. */
+
+#include "engine/cpu/vector/kernel_loops_template.h"
+
+QUICK void R(one_by_one)(KERNEL_PARAMETERS, T (*function)(T))
+{
+    const T *x = INPUT(0);
+    T *out = OUTPUT(0);
+    for (int i = 0; i < count; i++)
+        out[i] = function(x[i]);
+}
+
+/* Redoes the elements that a quick form declined. */
+RARE void R(mend_unary)(KERNEL_PARAMETERS, T (*careful)(T))
+{
+    const T *x = INPUT(0);
+    T *out = OUTPUT(0);
+    for (int i = 0; i < count; i++)
+        if (isnan(out[i]))
+            out[i] = isnan(x[i]) ? x[i] : careful(x[i]);
+}
+
+RARE void R(mend_binary)(KERNEL_PARAMETERS, T (*careful)(T, T))
+{
+    const T *a = INPUT(0), *b = INPUT(1);
+    T *out = OUTPUT(0);
+    for (int i = 0; i < count; i++)
+        if (isnan(out[i]))
+            out[i] = careful(a[i], b[i]);
+}
+
+/* For quick forms that need a fused multiply-add. */
+QUICK void R(fused)(KERNEL_PARAMETERS, T (*quick)(T), T (*careful)(T))
+{
+    const T *x = INPUT(0);
+    T *out = OUTPUT(0);
+    BITS declined = 0;
+    INDEPENDENT
+    for (int i = 0; i < padded(count, sizeof(T)); i++) {
+        out[i] = MATH_HAS_FMA ? quick(x[i]) : NAN;
+        declined |= out[i] != out[i] ? (BITS)-1 : 0;
+    }
+    if (declined)
+        R(mend_unary)(KERNEL_ARGUMENTS, careful);
+}
+
+QUICK void R(quick_binary)(KERNEL_PARAMETERS, T (*quick)(T, T), T (*careful)(T, T))
+{
+    const T *a = INPUT(0), *b = INPUT(1);
+    T *out = OUTPUT(0);
+    BITS declined = 0;
+    INDEPENDENT
+    for (int i = 0; i < padded(count, sizeof(T)); i++) {
+        out[i] = quick ? quick(a[i], b[i]) : NAN;
+        declined |= out[i] != out[i] ? (BITS)-1 : 0;
+    }
+    if (declined)
+        R(mend_binary)(KERNEL_ARGUMENTS, careful);
+}
+
+QUICK void R(fused_binary)(KERNEL_PARAMETERS, T (*quick)(T, T), T (*careful)(T, T))
+{
+    R(quick_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL, careful);
+}
+
+VECTOR R(sleef_erfc)(VECTOR x) SLEEF_SYMBOL("erfc");
+VECTOR R(sleef_lgamma)(VECTOR x) SLEEF_SYMBOL("lgamma");
+VECTOR R(sleef_tgamma)(VECTOR x) SLEEF_SYMBOL("tgamma");
+
+QUICK VECTOR R(sleef_factorial)(VECTOR x)
+{
+    return R(sleef_tgamma)(x + 1);
+}
+
+/* Where SLEEF keeps within 2 ulp. */
+QUICK bool R(suits_erfc)(T x)
+{
+    return x == x;
+}
+
+QUICK bool R(suits_lgamma)(T x)
+{
+    return (x > LEAST_NORMAL) & (x < BY_WIDTH(1e30f, 1e300));
+}
+
+QUICK bool R(suits_factorial)(T x)
+{
+    return (x >= 0) & (x < BY_WIDTH(34, 170)) & (x + 1 - 1 == x);
+}
+
+QUICK void R(by_vectors)(KERNEL_PARAMETERS, VECTOR (*function)(VECTOR), bool (*suits)(T), T (*careful)(T))
+{
+    const T *x = INPUT(0);
+    T *out = OUTPUT(0);
+    for (int i = 0; i < count; i += VECTOR_SIZE / sizeof(T))
+        store_whole(out + i, (Words)function((VECTOR)load_whole(x + i)));
+    for (int i = 0; i < count; i++)
+        if (!suits(x[i]))
+            out[i] = careful(x[i]);
+}
+
+#define APPLY(name) R(name)
+PLAIN_OPS(AS_KERNEL)
+#undef APPLY
+#define APPLY(name) R(quick_##name), R(name)
+QUICK_OPS(AS_KERNEL)
+#undef APPLY
+#define APPLY(name) R(sleef_##name), R(suits_##name), R(name)
+SLEEF_OPS(AS_KERNEL)
+#undef APPLY
+
+static Kernel *R(find)(ScalarOp op)
+{
+    switch (op) {
+        PLAIN_OPS(AS_CASE)
+        QUICK_OPS(AS_CASE)
+        SLEEF_OPS(AS_CASE)
+    default: return NULL;
+    }
+}

@@ -1,0 +1,151 @@
+/* Template: the quick exponentials, and what is made of them. See quick.h. */
+
+/* An argument as a whole number of steps, in the last bits of `steps`, and what is left of it. */
+typedef struct {
+    BITS steps;
+    PAIR rest;
+} R(Reduced);
+
+QUICK R(Reduced) R(reduce_by_ln2)(PAIR x)
+{
+    T shifted = LIBM(fma)(x.high, (T)MATH_LOG2_E, ROUNDER), steps = shifted - ROUNDER;
+    R(Reduced) reduced = {R(bits_of)(shifted), {LIBM(fma)(steps, -(T)MATH_LN2, x.high), LIBM(fma)(steps, -LOW_PART(MATH_LN2), x.low)}};
+    return reduced;
+}
+
+QUICK T R(power_of_two)(BITS exponent)
+{
+    return OF_BITS((exponent + EXPONENT_BIAS) << FRACTION_BITS);
+}
+
+/* What must be added to rest.high to make expm1(rest). */
+QUICK T R(expm1_excess)(PAIR rest)
+{
+    T r = R(pair_round)(rest);
+    return LIBM(fma)(r * r, R(exp_tail)(r), rest.low);
+}
+
+/* An exponential as two factors, each within range, whose product may be subnormal or infinite. */
+typedef struct {
+    T value, scale;
+} R(Factors);
+
+QUICK R(Factors) R(exp_factors)(R(Reduced) x)
+{
+    T growth = x.rest.high + R(expm1_excess)(x.rest), first = R(power_of_two)(x.steps >> 1);
+    R(Factors) factors = {LIBM(fma)(growth, first, first), R(power_of_two)(x.steps - (x.steps >> 1))};
+    return factors;
+}
+
+QUICK T R(exp_of_reduced)(R(Reduced) x)
+{
+    R(Factors) factors = R(exp_factors)(x);
+    return factors.value * factors.scale;
+}
+
+/* Keeps a nan. */
+QUICK T R(clamp_size)(T x, T limit)
+{
+    return LIBM(fabs)(x) > limit ? LIBM(copysign)(limit, x) : x;
+}
+
+/* Beyond the limit, e^x is 0 or infinite. */
+QUICK R(Reduced) R(reduce_exponent)(PAIR x)
+{
+    T limit = BY_WIDTH(105, 746), low = LIBM(fabs)(x.high) > limit ? (T)-0.0 : x.low;
+    return R(reduce_by_ln2)(R(pair)(R(clamp_size)(x.high, limit), low));
+}
+
+QUICK T R(exp_of_pair)(PAIR x)
+{
+    return R(exp_of_reduced)(R(reduce_exponent)(x));
+}
+
+QUICK T R(quick_exp)(T x)
+{
+    return R(exp_of_pair)(R(pair_of)(x));
+}
+
+QUICK PAIR R(times_ln2)(T x)
+{
+    return R(pair_scale)(R(pair)((T)MATH_LN2, LOW_PART(MATH_LN2)), x);
+}
+
+QUICK R(Reduced) R(reduce_binary_exponent)(T x)
+{
+    x = R(clamp_size)(x, BY_WIDTH(152, 1077));
+    T shifted = x + ROUNDER;
+    R(Reduced) reduced = {R(bits_of)(shifted), R(times_ln2)(x - (shifted - ROUNDER))};
+    return reduced;
+}
+
+QUICK T R(quick_exp2)(T x)
+{
+    return R(exp_of_reduced)(R(reduce_binary_exponent)(x));
+}
+
+/* Whether e^x and e^-x are both normal. */
+QUICK bool R(is_moderate)(T x)
+{
+    return LIBM(fabs)(x) < BY_WIDTH(87, 708);
+}
+
+QUICK T R(expm1_of_moderate)(T x)
+{
+    R(Reduced) reduced = R(reduce_by_ln2)(R(pair_of)(x));
+    T scale = R(power_of_two)(reduced.steps);
+    return LIBM(fma)(scale, R(expm1_excess)(reduced.rest), LIBM(fma)(scale, reduced.rest.high, scale - 1));
+}
+
+QUICK T R(quick_expm1)(T x)
+{
+    T value = LIBM(copysign)(R(expm1_of_moderate)(x), x);
+    return x < -40 ? -1 : R(only_if)(R(is_moderate)(x), value);
+}
+
+/* cosh(x) + i sinh(x), by the addition formulas from the steps, whose own are sums of two powers
+ * of two. Nothing cancels near zero and nothing is divided. */
+QUICK Z R(hyperbolic)(T x)
+{
+    R(Reduced) reduced = R(reduce_by_ln2)(R(pair_of)(LIBM(fabs)(x)));
+    T up = R(only_if)(R(is_moderate)(x), R(power_of_two)(reduced.steps - 1));
+    T down = R(power_of_two)(~reduced.steps), even = up + down, odd = up - down;
+    T head = reduced.rest.high, r = R(pair_round)(reduced.rest), square = r * r;
+    T cosh_excess = square * R(cosh_tail)(square);
+    T sinh_excess = LIBM(fma)(r * square, R(sinh_tail)(square), reduced.rest.low);
+    T cosine = even + LIBM(fma)(odd, head, LIBM(fma)(even, cosh_excess, odd * sinh_excess));
+    T sine = LIBM(fma)(even, head, odd) + LIBM(fma)(odd, cosh_excess, even * sinh_excess);
+    return C(make)(cosine, R(flip)(sine, x));
+}
+
+QUICK T R(quick_cosh)(T x)
+{
+    return R(hyperbolic)(x).re;
+}
+
+QUICK T R(quick_sinh)(T x)
+{
+    return R(hyperbolic)(x).im;
+}
+
+QUICK T R(quick_tanh)(T x)
+{
+    T growth = R(expm1_of_moderate)(2 * R(clamp_size)(LIBM(fabs)(x), BY_WIDTH(10, 20)));
+    PAIR ratio = R(pair_div)(R(pair_of)(growth), R(ordered_sum)(2, growth));
+    return R(flip)(R(pair_round)(ratio), x);
+}
+
+QUICK T R(quick_sigmoid)(T x)
+{
+    T small = R(quick_exp)(-LIBM(fabs)(x));
+    return R(pair_round)(R(pair_div)(R(pair_of)(x < 0 ? small : 1), R(ordered_sum)(1, small)));
+}
+
+QUICK T R(quick_erf)(T x)
+{
+    T size = R(clamp_size)(LIBM(fabs)(x), BY_WIDTH(4, 6));
+    T near = LIBM(fma)(size, R(erf_near)(size * size), size);
+    R(Reduced) power = R(reduce_by_ln2)(R(pair_of)(R(erf_far)(size - 1)));
+    T far = LIBM(fma)(-R(power_of_two)(power.steps), 1 + (power.rest.high + R(expm1_excess)(power.rest)), 1);
+    return R(flip)(size < 1 ? near : far, x);
+}
