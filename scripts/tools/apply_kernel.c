@@ -33,10 +33,12 @@ int main(int argc, char **argv)
 {
     for (ScalarOp op = 0; argc == 6 && op < OP_COUNT; op++) {
         for (Lane lane = LANE_F32; lane < LANE_COUNT; lane++) {
-            if (strcmp(argv[1], scalar_ops[op].name) != 0 || strcmp(argv[2], lane_table[lane].name) != 0 || !scalar_op_has_lane(op, lane))
+            if (strcmp(argv[1], scalar_ops[op].name) != 0 ||
+                strcmp(argv[2], lane_table[lane].name) != 0 || !scalar_op_has_lane(op, lane))
                 continue;
-            return !apply(ISA_SELECT(kernel_table)->find(op, lane), (size_t)lane_table[lane].plane_size,
-                          strtoul(argv[3], NULL, 10), (int)strtol(argv[4], NULL, 10), (int)strtol(argv[5], NULL, 10));
+            return !apply(ISA_SELECT(kernel_table)->find(op, lane),
+                          (size_t)lane_table[lane].plane_size, strtoul(argv[3], NULL, 10),
+                          (int)strtol(argv[4], NULL, 10), (int)strtol(argv[5], NULL, 10));
         }
     }
     fputs("usage: apply_kernel OP LANE COUNT INPUTS OUTPUTS\n", stderr);

@@ -33,7 +33,7 @@ static inline int complex_exponent(C128 z)
 static inline C128 direction_of(C128 z)
 {
     return make_c128(copysign(isinf(z.re) ? 1.0 : 0.0, z.re),
-                      copysign(isinf(z.im) ? 1.0 : 0.0, z.im));
+                     copysign(isinf(z.im) ? 1.0 : 0.0, z.im));
 }
 
 static inline C128 bounded_factor(C128 z)
@@ -50,9 +50,10 @@ RARE C128 careful_mul(C128 z, C128 w)
         return plain;
     if (is_finite_c128(z) && is_finite_c128(w)) {
         /* Half the range each, so that no product overflows and none that matters underflows. */
-        C128 scaled = complex_ldexp(quick_mul_c128(complex_ldexp(z, -513), complex_ldexp(w, -513)), 1026);
+        C128 scaled =
+            complex_ldexp(quick_mul_c128(complex_ldexp(z, -513), complex_ldexp(w, -513)), 1026);
         return make_c128(isfinite(plain.re) ? plain.re : scaled.re,
-                          isfinite(plain.im) ? plain.im : scaled.im);
+                         isfinite(plain.im) ? plain.im : scaled.im);
     }
     if (!isnan(plain.re) || !isnan(plain.im) || !(complex_is_infinite(z) || complex_is_infinite(w)))
         return plain;
@@ -162,8 +163,8 @@ RARE C128 careful_expm1(C128 z)
     C128 power = careful_exp(z);
     double half_sine = sin(z.im / 2);
     return make_c128(fabs(z.re) < 1 ? expm1(z.re) * cos(z.im) - 2 * half_sine * half_sine
-                                     : power.re - 1,
-                      power.im);
+                                    : power.re - 1,
+                     power.im);
 }
 
 static inline double log_of_abs(C128 z)
@@ -215,7 +216,7 @@ static inline C128 exp_of_pairs(Pair64 x, Pair64 y)
         return careful_exp(make_c128(x.high, y.high));
     double scale = fabs(x.high) < 2000 ? 1 + x.low : 1;
     return make_c128(times_exp(direction.re, scale, x.high),
-                      y.high == 0 ? y.high : times_exp(direction.im, scale, x.high));
+                     y.high == 0 ? y.high : times_exp(direction.im, scale, x.high));
 }
 
 RARE C128 careful_exp2(C128 z)
@@ -233,7 +234,7 @@ RARE C128 careful_sinh(C128 z)
         return make_c128(z.re == 0 || isinf(z.re) ? fabs(z.re) : NAN, NAN);
     if (fabs(z.re) > 709)
         return make_c128(times_exp(cos(z.im), copysign(0.5, z.re), fabs(z.re)),
-                          times_exp(sin(z.im), 0.5, fabs(z.re)));
+                         times_exp(sin(z.im), 0.5, fabs(z.re)));
     return make_c128(sinh(z.re) * cos(z.im), cosh(z.re) * sin(z.im));
 }
 
@@ -245,7 +246,7 @@ RARE C128 careful_cosh(C128 z)
         return make_c128(isinf(z.re) ? INFINITY : NAN, z.re == 0 ? 0 : NAN);
     if (fabs(z.re) > 709)
         return make_c128(times_exp(cos(z.im), 0.5, fabs(z.re)),
-                          times_exp(sin(z.im), copysign(0.5, z.re), fabs(z.re)));
+                         times_exp(sin(z.im), copysign(0.5, z.re), fabs(z.re)));
     return make_c128(cosh(z.re) * cos(z.im), sinh(z.re) * sin(z.im));
 }
 
@@ -303,7 +304,7 @@ RARE C128 careful_sinc(C128 z)
     C128 ratio = careful_div(sine, z);
     double scale = (growth.high < 2000 ? 1 + growth.low : 1) / (2 * MATH_PI);
     return make_c128(ratio.re == 0 ? 0 : times_exp(ratio.re, scale, growth.high),
-                      ratio.im == 0 ? 0 : times_exp(ratio.im, scale, growth.high));
+                     ratio.im == 0 ? 0 : times_exp(ratio.im, scale, growth.high));
 }
 
 RARE C128 careful_logaddexp(C128 z, C128 w)

@@ -19,7 +19,7 @@ RARE C128 careful_asinh(C128 z)
         return z;
     if (dwarfs_one(z))
         return make_c128(signed_as(log_of_abs(z) + MATH_LN2, isnan(z.re) ? 1 : z.re),
-                          atan2(z.im, fabs(z.re)));
+                         atan2(z.im, fabs(z.re)));
     C128 s = careful_sqrt(make_c128(1 + z.im, -z.re)), t = careful_sqrt(make_c128(1 - z.im, z.re));
     return make_c128(asinh(s.re * t.im - t.re * s.im), atan2(z.im, s.re * t.re - s.im * t.im));
 }

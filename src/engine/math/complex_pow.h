@@ -30,8 +30,9 @@ QUICK ComplexPair complex_pair_add(ComplexPair z, ComplexPair w)
 
 QUICK ComplexPair complex_pair_mul(ComplexPair z, ComplexPair w)
 {
-    return complex_pair_add(complex_pair(pair_mul_f64(z.re, w.re), pair_mul_f64(z.re, w.im)),
-                            complex_pair(pair_neg_f64(pair_mul_f64(z.im, w.im)), pair_mul_f64(z.im, w.re)));
+    return complex_pair_add(
+        complex_pair(pair_mul_f64(z.re, w.re), pair_mul_f64(z.re, w.im)),
+        complex_pair(pair_neg_f64(pair_mul_f64(z.im, w.im)), pair_mul_f64(z.im, w.re)));
 }
 
 QUICK bool is_whole_exponent(C128 w)
@@ -67,11 +68,13 @@ static inline C128 whole_power(C128 z, double n)
 QUICK ComplexPair fine_log_c128(C128 z)
 {
     Norm_c128 norm = split_norm_c128(z);
-    Pair64 twice = fine_log_f64(norm.exponent, exact_sum_f64(norm.fraction, norm.errors[0] + norm.errors[1]));
+    Pair64 twice =
+        fine_log_f64(norm.exponent, exact_sum_f64(norm.fraction, norm.errors[0] + norm.errors[1]));
     Octant_f64 octant = octant_of_f64(z.im, z.re);
     Pair64 t = pair_div_f64(pair_of_f64(octant.above), octant.below);
-    Pair64 angle = pair_add_f64(pair_scale_f64(pair_f64(MATH_PI / 4, MATH_PI_LOW / 4), octant.eighths),
-                                odd_series_f64(t, -1, atan_fine_f64(-t.high * t.high)));
+    Pair64 angle =
+        pair_add_f64(pair_scale_f64(pair_f64(MATH_PI / 4, MATH_PI_LOW / 4), octant.eighths),
+                     odd_series_f64(t, -1, atan_fine_f64(-t.high * t.high)));
     return complex_pair(pair_f64(twice.high / 2, twice.low / 2),
                         pair_f64(flip_f64(angle.high, z.im), flip_f64(angle.low, z.im)));
 }
@@ -102,7 +105,8 @@ QUICK C64 quick_pow_c64(C64 base, C64 exponent)
     C128 z = widen_c64(base), w = widen_c64(exponent);
     double norm = z.re * z.re + z.im * z.im;
     bool ordinary = can_split_f64(norm) & (fabs(w.re) + fabs(w.im) < 0x1p21);
-    C128 logarithm = make_c128(only_if_f64(ordinary, log_of_normal_f64(norm) / 2), quick_atan2_f64(z.im, z.re));
+    C128 logarithm =
+        make_c128(only_if_f64(ordinary, log_of_normal_f64(norm) / 2), quick_atan2_f64(z.im, z.re));
     return narrow_c64(power_or_zero(z, w, quick_exp_c128(quick_mul_c128(w, logarithm))));
 }
 
@@ -112,7 +116,8 @@ static inline ComplexPair complex_pair_expm1(C128 z)
     ComplexPair one = complex_pair_of(make_c128(1, 0)), u = complex_pair_of(make_c128(0, 0));
     for (int term = 12; term > 0; term--) {
         Pair64 divisor = pair_of_f64(256.0 * term);
-        ComplexPair factor = complex_pair(pair_div_f64(pair_of_f64(z.re), divisor), pair_div_f64(pair_of_f64(z.im), divisor));
+        ComplexPair factor = complex_pair(pair_div_f64(pair_of_f64(z.re), divisor),
+                                          pair_div_f64(pair_of_f64(z.im), divisor));
         u = complex_pair_mul(complex_pair_add(u, one), factor);
     }
     for (int turn = 0; turn < 8; turn++)
@@ -127,7 +132,8 @@ static inline ComplexPair finest_log(C128 z)
     exponent += larger_part_c128(complex_ldexp(z, -exponent)) > 1.4;
     z = complex_ldexp(z, -exponent);
     C128 guess = careful_log(z);
-    ComplexPair step = complex_pair_mul(complex_pair_expm1(scale_c128(guess, -1)), complex_pair_of(z));
+    ComplexPair step =
+        complex_pair_mul(complex_pair_expm1(scale_c128(guess, -1)), complex_pair_of(z));
     step = complex_pair_add(step, complex_pair(exact_sum_f64(z.re, -1), pair_of_f64(z.im)));
     return complex_pair_add(complex_pair_add(step, complex_pair_of(guess)),
                             complex_pair(times_ln2_f64(exponent), pair_of_f64(0)));
@@ -154,18 +160,21 @@ RARE C128 careful_pow(C128 z, C128 w)
         int exponent = fabs(w.re) <= 512 ? complex_exponent(z) : 0;
         C128 power = whole_power(z, w.re);
         if (!is_finite_c128(power))
-            power = complex_ldexp(whole_power(complex_ldexp(z, -exponent), w.re), exponent * (int)w.re);
+            power =
+                complex_ldexp(whole_power(complex_ldexp(z, -exponent), w.re), exponent * (int)w.re);
         if (is_finite_c128(power) || fabs(w.re) <= 512)
             return power;
     }
     if (w.im == 0 && z.im == 0) {
         double size = pow(fabs(z.re), w.re);
-        C128 way = z.re > 0 ? make_c128(1, 0) : make_c128(cos_pi(w.re), sin_pi(flip_f64(w.re, z.im)));
+        C128 way =
+            z.re > 0 ? make_c128(1, 0) : make_c128(cos_pi(w.re), sin_pi(flip_f64(w.re, z.im)));
         if (isfinite(size) || way.re == 0 || way.im == 0)
             return make_c128(way.re == 0 ? 0 : size * way.re, way.im == 0 ? 0 : size * way.im);
     }
     bool is_ordinary = is_modest_exponent(w) && larger_part_c128(z) < 1e300 && !is_faint_c128(z);
-    ComplexPair exponent = complex_pair_mul(is_ordinary ? fine_log_c128(z) : finest_log(z), complex_pair_of(w));
+    ComplexPair exponent =
+        complex_pair_mul(is_ordinary ? fine_log_c128(z) : finest_log(z), complex_pair_of(w));
     if (isnan(exponent.re.high) || isnan(exponent.im.high))
         return power_of_extreme(z, w);
     return exp_of_pairs(exponent.re, exponent.im);

@@ -26,7 +26,8 @@ static inline Z C(div)(Z z, Z w)
 
 static inline Z C(pow)(Z z, Z w)
 {
-    Z result = MATH_ON_GPU && !is_whole_exponent(C(widen)(w)) ? C(quick_pow)(z, w) : C(make)(NAN, NAN);
+    Z result =
+        MATH_ON_GPU && !is_whole_exponent(C(widen)(w)) ? C(quick_pow)(z, w) : C(make)(NAN, NAN);
     return C(settle)(result, z, w, careful_pow);
 }
 

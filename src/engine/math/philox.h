@@ -23,7 +23,8 @@ QUICK Bits128 philox(Bits128 counter, uint64_t key)
     uint32_t c = (uint32_t)counter.high, d = (uint32_t)(counter.high >> 32);
     MATH_UNROLLED
     for (uint32_t turn = 0; turn < PHILOX_ROUNDS; turn++) {
-        uint64_t first = (uint64_t)a * PHILOX_MULTIPLIER_0, second = (uint64_t)c * PHILOX_MULTIPLIER_1;
+        uint64_t first = (uint64_t)a * PHILOX_MULTIPLIER_0,
+                 second = (uint64_t)c * PHILOX_MULTIPLIER_1;
         a = (uint32_t)(second >> 32) ^ b ^ ((uint32_t)key + turn * PHILOX_KEY_STEP_0);
         b = (uint32_t)second;
         c = (uint32_t)(first >> 32) ^ d ^ ((uint32_t)(key >> 32) + turn * PHILOX_KEY_STEP_1);

@@ -1,11 +1,13 @@
 /* Template: the quick complex elementary functions. See quick.h. */
 
-/* Scaling last rounds a subnormal part once. Where the modulus overflows, a part may not. */
+/* Scaling down comes last, to round a subnormal part once. Where the modulus overflows, a part may
+ * not. */
 QUICK Z C(exp_toward)(R(Reduced) x, Z direction)
 {
-    R(Factors) modulus = R(exp_factors)(x);
-    T scale = R(only_if)(modulus.value * modulus.scale < INFINITY, modulus.scale);
-    return C(scale)(C(scale)(direction, modulus.value), scale);
+    R(Factors) factors = R(exp_factors)(x);
+    T modulus = factors.value * factors.scale;
+    Z z = C(scale)(direction, modulus > 1 ? modulus : factors.value);
+    return C(scale)(z, modulus > 1 ? R(only_if)(modulus < INFINITY, 1) : factors.scale);
 }
 
 QUICK Z C(quick_exp)(Z z)
@@ -23,7 +25,8 @@ QUICK Z C(expm1_toward)(T x, Z direction)
 {
     T versine = direction.im * direction.im / (1 + direction.re);
     versine = direction.re > 0 ? versine : 1 - direction.re;
-    return C(make)(LIBM(fma)(R(quick_expm1)(x), direction.re, -versine), R(quick_exp)(x) * direction.im);
+    return C(make)(LIBM(fma)(R(quick_expm1)(x), direction.re, -versine),
+                   R(quick_exp)(x) * direction.im);
 }
 
 QUICK Z C(quick_expm1)(Z z)
@@ -35,7 +38,8 @@ QUICK Z C(quick_expm1)(Z z)
 QUICK Z C(quick_sigmoid)(Z z)
 {
     T x = -LIBM(fabs)(z.re);
-    Z direction = R(quick_cis)(z.re < 0 ? z.im : -z.im), small = C(scale)(direction, R(quick_exp)(x));
+    Z direction = R(quick_cis)(z.re < 0 ? z.im : -z.im),
+      small = C(scale)(direction, R(quick_exp)(x));
     Z below = C(scale)(C(expm1_toward)(x, C(scale)(direction, -1)), -1);
     Z ratio = C(quick_div)(C(make)(z.re < 0 ? small.re : 1, z.re < 0 ? small.im : 0), below);
     return C(make)(ratio.re, z.im == 0 ? z.im : ratio.im);
@@ -55,7 +59,10 @@ QUICK C(Norm) C(split_norm)(Z z)
     PAIR highs = R(exact_sum)(xx.high, yy.high), lows = R(exact_sum)(xx.low, yy.low);
     R(Split) split = R(split)(highs.high);
     T exponent = split.exponent - 2 * R(exponent_of_bits)(R(bits_of)(scale));
-    C(Norm) norm = {R(only_if)(highs.high > 0, exponent), split.fraction, {highs.low * split.scale, lows.high * split.scale, lows.low * split.scale}};
+    C(Norm)
+    norm = {R(only_if)(highs.high > 0, exponent),
+            split.fraction,
+            {highs.low * split.scale, lows.high * split.scale, lows.low * split.scale}};
     return norm;
 }
 
@@ -111,7 +118,8 @@ QUICK Z C(quick_tanh)(Z z)
     T below = LIBM(fma)(hyperbolic.im, hyperbolic.im, circular.re * circular.re);
     T re = hyperbolic.im * hyperbolic.re / below;
     T im = R(only_if)(below < INFINITY, turning / below);
-    return C(make)(size > BY_WIDTH(10, 20) ? R(flip)(1, z.re) : re, size > BY_WIDTH(53, 374) ? turning * 0 : im);
+    return C(make)(size > BY_WIDTH(10, 20) ? R(flip)(1, z.re) : re,
+                   size > BY_WIDTH(53, 374) ? turning * 0 : im);
 }
 
 QUICK Z C(quick_sin)(Z z)
@@ -129,7 +137,8 @@ QUICK Z C(quick_tan)(Z z)
     return C(over_i)(C(quick_tanh)(C(times_i)(z)));
 }
 
-/* The inverses follow complex_inverse.h. Both asin and acos stand on sqrt(1 - z) and sqrt(1 + z). */
+/* The inverses follow complex_inverse.h. Both asin and acos stand on sqrt(1 - z) and sqrt(1 + z).
+ */
 typedef struct {
     Z minus, plus;
     T height; /* the imaginary part of asin(z) */
@@ -137,8 +146,10 @@ typedef struct {
 
 QUICK C(Roots) C(roots_about_one)(Z z)
 {
-    Z minus = C(quick_sqrt)(C(make)(1 - z.re, -z.im)), plus = C(quick_sqrt)(C(make)(1 + z.re, z.im));
-    C(Roots) roots = {minus, plus, R(quick_asinh)(LIBM(fma)(minus.re, plus.im, -minus.im * plus.re))};
+    Z minus = C(quick_sqrt)(C(make)(1 - z.re, -z.im)),
+      plus = C(quick_sqrt)(C(make)(1 + z.re, z.im));
+    C(Roots)
+    roots = {minus, plus, R(quick_asinh)(LIBM(fma)(minus.re, plus.im, -minus.im * plus.re))};
     return roots;
 }
 

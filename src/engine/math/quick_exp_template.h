@@ -9,7 +9,10 @@ typedef struct {
 QUICK R(Reduced) R(reduce_by_ln2)(PAIR x)
 {
     T shifted = LIBM(fma)(x.high, (T)MATH_LOG2_E, ROUNDER), steps = shifted - ROUNDER;
-    R(Reduced) reduced = {R(bits_of)(shifted), {LIBM(fma)(steps, -(T)MATH_LN2, x.high), LIBM(fma)(steps, -LOW_PART(MATH_LN2), x.low)}};
+    R(Reduced)
+    reduced = {
+        R(bits_of)(shifted),
+        {LIBM(fma)(steps, -(T)MATH_LN2, x.high), LIBM(fma)(steps, -LOW_PART(MATH_LN2), x.low)}};
     return reduced;
 }
 
@@ -33,7 +36,8 @@ typedef struct {
 QUICK R(Factors) R(exp_factors)(R(Reduced) x)
 {
     T growth = x.rest.high + R(expm1_excess)(x.rest), first = R(power_of_two)(x.steps >> 1);
-    R(Factors) factors = {LIBM(fma)(growth, first, first), R(power_of_two)(x.steps - (x.steps >> 1))};
+    R(Factors)
+    factors = {LIBM(fma)(growth, first, first), R(power_of_two)(x.steps - (x.steps >> 1))};
     return factors;
 }
 
@@ -94,7 +98,8 @@ QUICK T R(expm1_of_moderate)(T x)
 {
     R(Reduced) reduced = R(reduce_by_ln2)(R(pair_of)(x));
     T scale = R(power_of_two)(reduced.steps);
-    return LIBM(fma)(scale, R(expm1_excess)(reduced.rest), LIBM(fma)(scale, reduced.rest.high, scale - 1));
+    return LIBM(fma)(scale, R(expm1_excess)(reduced.rest),
+                     LIBM(fma)(scale, reduced.rest.high, scale - 1));
 }
 
 QUICK T R(quick_expm1)(T x)
@@ -146,6 +151,7 @@ QUICK T R(quick_erf)(T x)
     T size = R(clamp_size)(LIBM(fabs)(x), BY_WIDTH(4, 6));
     T near = LIBM(fma)(size, R(erf_near)(size * size), size);
     R(Reduced) power = R(reduce_by_ln2)(R(pair_of)(R(erf_far)(size - 1)));
-    T far = LIBM(fma)(-R(power_of_two)(power.steps), 1 + (power.rest.high + R(expm1_excess)(power.rest)), 1);
+    T far = LIBM(fma)(-R(power_of_two)(power.steps),
+                      1 + (power.rest.high + R(expm1_excess)(power.rest)), 1);
     return R(flip)(size < 1 ? near : far, x);
 }

@@ -1,6 +1,7 @@
 /* Template: the quick logarithms, and what is made of them. See quick.h. */
 
-/* A positive number as 2^exponent (1 + fraction), with 1 + fraction between sqrt(1/2) and sqrt(2). */
+/* A positive number as 2^exponent (1 + fraction), with 1 + fraction between sqrt(1/2) and sqrt(2).
+ */
 typedef struct {
     T exponent, fraction;
     T scale; /* 2^-exponent */
@@ -16,7 +17,9 @@ QUICK R(Split) R(split)(T x)
 {
     BITS one = R(bits_of)(1), raised = R(bits_of)(x) + (one - R(bits_of)((T)MATH_SQRT_HALF));
     BITS power = raised & EXPONENT_FIELD;
-    R(Split) split = {R(exponent_of_bits)(raised), OF_BITS(R(bits_of)(x) - power + one) - 1, R(invert_power)(OF_BITS(power))};
+    R(Split)
+    split = {R(exponent_of_bits)(raised), OF_BITS(R(bits_of)(x) - power + one) - 1,
+             R(invert_power)(OF_BITS(power))};
     return split;
 }
 
@@ -130,7 +133,8 @@ QUICK T R(quick_atanh)(T x)
 QUICK PAIR R(odd_series)(PAIR t, T sign, T rest)
 {
     PAIR u = R(exact_product)(sign * t.high, t.high);
-    PAIR factor = R(ordered_sum)((T)MATH_THIRD, R(multiply_add)(u.high, rest, LOW_PART(MATH_THIRD)));
+    PAIR factor =
+        R(ordered_sum)((T)MATH_THIRD, R(multiply_add)(u.high, rest, LOW_PART(MATH_THIRD)));
     PAIR excess = R(pair_mul)(R(pair_scale)(u, t.high), factor);
     PAIR sum = R(ordered_sum)(t.high, excess.high);
     return R(pair)(sum.high, sum.low + (excess.low + t.low / (1 - u.high)));

@@ -39,7 +39,8 @@ QUICK Z R(quick_cis)(T angle)
 QUICK Z R(cis_of_pair)(PAIR angle)
 {
     R(Reduced) reduced = R(reduce_by_quarter_turns)(LIBM(fabs)(angle.high));
-    reduced.rest = R(exact_sum)(reduced.rest.high, reduced.rest.low + R(flip)(angle.low, angle.high));
+    reduced.rest =
+        R(exact_sum)(reduced.rest.high, reduced.rest.low + R(flip)(angle.low, angle.high));
     Z z = R(cis_of_reduced)(reduced);
     return C(make)(z.re, R(flip)(z.im, angle.high));
 }
@@ -98,7 +99,8 @@ QUICK R(Octant) R(octant_of)(T y, T x)
     PAIR below = R(ordered_sum)(larger, diagonal ? smaller : 0);
     below.high = larger == 0 ? 1 : R(only_if)(larger < NEARLY_HUGE, below.high);
     T from_vertical = diagonal ? 1 : across < up ? 0 : 2;
-    R(Octant) octant = {2 - R(flip)(from_vertical, x), R(flip)(across < up ? -above : above, x), below};
+    R(Octant)
+    octant = {2 - R(flip)(from_vertical, x), R(flip)(across < up ? -above : above, x), below};
     return octant;
 }
 
@@ -106,7 +108,8 @@ QUICK T R(quick_atan2)(T y, T x)
 {
     R(Octant) octant = R(octant_of)(y, x);
     T t = octant.above / octant.below.high, square = t * t;
-    T excess = LIBM(fma)(t * square, R(atan_tail)(square), octant.eighths * (LOW_PART(MATH_PI) / 4));
+    T excess =
+        LIBM(fma)(t * square, R(atan_tail)(square), octant.eighths * (LOW_PART(MATH_PI) / 4));
     return LIBM(copysign)(LIBM(fma)(octant.eighths, (T)MATH_PI / 4, t + excess), y);
 }
 
@@ -118,7 +121,8 @@ QUICK T R(quick_atan)(T x)
 /* quarters * pi/2 + factor * asin(t), where t is |x| up to 1/2 and sqrt((1 - |x|) / 2) beyond. */
 QUICK T R(from_small_asin)(T x, T quarters, T factor)
 {
-    T size = LIBM(fabs)(x), half_gap = LIBM(fma)(size, (T)-0.5, (T)0.5), root = LIBM(sqrt)(half_gap);
+    T size = LIBM(fabs)(x), half_gap = LIBM(fma)(size, (T)-0.5, (T)0.5),
+      root = LIBM(sqrt)(half_gap);
     T square = size > (T)0.5 ? half_gap : x * x, t = factor * (size > (T)0.5 ? root : size);
     T excess = LIBM(fma)(t * square, R(asin_tail)(square), quarters * (LOW_PART(MATH_PI) / 2));
     return LIBM(fma)(quarters, (T)MATH_PI / 2, t) + excess;
@@ -146,7 +150,9 @@ QUICK R(Division) R(divide_whole)(T a, T b)
 {
     T above = LIBM(fabs)(a), below = LIBM(fabs)(b), whole = LIBM(trunc)(above / below);
     T rest = R(only_if)(whole < ROUNDER, LIBM(fma)(-whole, below, above));
-    R(Division) division = {R(flip)(R(flip)(rest < 0 ? whole - 1 : whole, a), b), R(flip)(rest < 0 ? rest + below : rest, a)};
+    R(Division)
+    division = {R(flip)(R(flip)(rest < 0 ? whole - 1 : whole, a), b),
+                R(flip)(rest < 0 ? rest + below : rest, a)};
     return division;
 }
 

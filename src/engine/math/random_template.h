@@ -39,7 +39,8 @@ static inline BITS R(random_word)(uint64_t position, int64_t key)
 
 static inline Z R(normals)(uint64_t pair, int64_t key, T variance)
 {
-    return R(normals_of_words)(R(random_word)(2 * pair, key), R(random_word)(2 * pair + 1, key), variance);
+    return R(normals_of_words)(R(random_word)(2 * pair, key), R(random_word)(2 * pair + 1, key),
+                               variance);
 }
 
 static inline T R(uniform)(int64_t index, int64_t key)

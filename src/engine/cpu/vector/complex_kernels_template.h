@@ -95,7 +95,8 @@ static void R(raise_chunk)(KERNEL_PARAMETERS, int start)
     }
     INDEPENDENT
     for (int i = 0; i < length; i++) {
-        C128 power = finish_whole_power(make_c128(parts[0][i], parts[2][i]), make_c128(x[i], y[i]), n[i]);
+        C128 power =
+            finish_whole_power(make_c128(parts[0][i], parts[2][i]), make_c128(x[i], y[i]), n[i]);
         bool is_whole = is_whole_exponent(make_c128(n[i], other[i]));
         re[i] = R(where)(is_whole, (T)power.re, re[i]);
         im[i] = R(where)(is_whole, (T)power.im, im[i]);
@@ -108,7 +109,8 @@ QUICK void R(power)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, Z))
     BITS wholes = 0;
     for (int i = 0; MATH_HAS_FMA && i < count; i++)
         wholes += is_whole_exponent(make_c128(n[i], other[i]));
-    bool declined = wholes < (BITS)count && R(try_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL);
+    bool declined =
+        wholes < (BITS)count && R(try_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL);
     for (int start = 0; wholes > 0 && start < count; start += POWER_CHUNK)
         R(raise_chunk)(planes, wiring, minimum_i32(count - start, POWER_CHUNK), start);
     if (declined || wholes > 0)

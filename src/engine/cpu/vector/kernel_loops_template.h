@@ -1,5 +1,5 @@
-/* Template: the loops and kernels that every real lane has. T is its type in a plane, VALUE its type
- * in math/, and R(name) adds its suffix.
+/* Template: the loops and kernels that every real lane has. T is its type in a plane, VALUE its
+ * type in math/, and R(name) adds its suffix.
  *
  * A vector of booleans is longer than a group, so loops that meet them keep to the count. */
 

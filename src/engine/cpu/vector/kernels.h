@@ -15,9 +15,13 @@
 
 /* A list of ops has rows X(CONSTANT, name, loop). AS_KERNEL names the loop's instance for a row,
  * with APPLY(name) as the functions to give it, and AS_CASE finds that instance. */
-#define AS_KERNEL(constant, name, loop) \
-    static void R(name##_kernel)(KERNEL_PARAMETERS) { R(loop)(KERNEL_ARGUMENTS, APPLY(name)); }
-#define AS_CASE(constant, name, loop) case OP_##constant: return R(name##_kernel);
+#define AS_KERNEL(constant, name, loop)             \
+    static void R(name##_kernel)(KERNEL_PARAMETERS) \
+    {                                               \
+        R(loop)(KERNEL_ARGUMENTS, APPLY(name));     \
+    }
+#define AS_CASE(constant, name, loop) \
+    case OP_##constant: return R(name##_kernel);
 
 /* Outputs overlap nothing. Clang finds that out for itself, with a test before the loop. */
 #ifdef __clang__
@@ -32,7 +36,6 @@ QUICK int padded(int count, size_t element_size)
     int step = element_size < 8 ? GROUP_SIZE : GROUP_SIZE / 2;
     return (count + step - 1) & -step;
 }
-
 
 Kernel *ISA_NAME(find_integer_kernel)(ScalarOp op, Lane lane);
 Kernel *ISA_NAME(find_real_kernel)(ScalarOp op, Lane lane);

@@ -16,11 +16,13 @@ static bool is_run(const int64_t *index, const int64_t *key, int count)
 {
     uint64_t differences = 0;
     for (int i = 0; i < count; i++)
-        differences |= (uint64_t)(key[i] ^ key[0]) | ((uint64_t)index[i] ^ ((uint64_t)index[0] + i));
+        differences |=
+            (uint64_t)(key[i] ^ key[0]) | ((uint64_t)index[i] ^ ((uint64_t)index[0] + i));
     return differences == 0 && index[0] >= 0 && index[0] < (int64_t)1 << 61;
 }
 
-/* Makes at least the `count` words from the stream's word `first`, and gives where that one lies. */
+/* Makes at least the `count` words from the stream's word `first`, and gives where that one lies.
+ */
 static int fill(Stretch *stretch, int64_t key, uint64_t first, int count, int word_size)
 {
     int per_counter = (int)sizeof(Bits128) / word_size, skipped = (int)(first % per_counter);

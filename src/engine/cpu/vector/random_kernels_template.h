@@ -24,7 +24,8 @@ static void R(uniform_kernel)(KERNEL_PARAMETERS)
 }
 
 /* Writes pairs of normal numbers to re and im, whose elements are `stride` apart. */
-QUICK void R(normal_run)(T *re, T *im, int stride, int64_t key, uint64_t first, int count, T variance)
+QUICK void R(normal_run)(T *re, T *im, int stride, int64_t key, uint64_t first, int count,
+                         T variance)
 {
     Stretch stretch;
     int length = padded(count, sizeof(T));
@@ -46,7 +47,8 @@ static void R(normal_kernel)(KERNEL_PARAMETERS)
     }
     _Alignas(64) T numbers[BLOCK_SIZE + 2 * GROUP_SIZE];
     int skipped = (int)(index[0] % 2);
-    R(normal_run)(numbers, numbers + 1, 2, key[0], (uint64_t)index[0] / 2, (skipped + count + 1) / 2, 1);
+    R(normal_run)
+    (numbers, numbers + 1, 2, key[0], (uint64_t)index[0] / 2, (skipped + count + 1) / 2, 1);
     memcpy(OUTPUT(0), numbers + skipped, (size_t)count * sizeof(T));
 }
 

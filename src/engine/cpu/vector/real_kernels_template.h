@@ -88,7 +88,8 @@ QUICK bool R(suits_factorial)(T x)
     return (x >= 0) & (x < BY_WIDTH(34, 170)) & (x + 1 - 1 == x);
 }
 
-QUICK void R(by_vectors)(KERNEL_PARAMETERS, VECTOR (*function)(VECTOR), bool (*suits)(T), T (*careful)(T))
+QUICK void R(by_vectors)(KERNEL_PARAMETERS, VECTOR (*function)(VECTOR), bool (*suits)(T),
+                         T (*careful)(T))
 {
     const T *x = INPUT(0);
     T *out = OUTPUT(0);
