@@ -51,6 +51,14 @@ Script *engine_compile(Engine *engine, const ScriptText *text, bool *unfinished)
 bool engine_run(Engine *engine, const Script *script);
 void script_free(Script *script); /* functions that it defined live on */
 
+/* The rounds that the outermost running loop has finished, and how many it has in all: 0 if that is
+ * not known. Another thread may ask. */
+typedef struct Progress {
+    int64_t done, total;
+} Progress;
+
+Progress engine_progress(Engine *engine);
+
 /* After a failure: whether it was a call of exit(), and with which status. */
 bool engine_exited(Engine *engine, int *status);
 
@@ -58,6 +66,11 @@ bool engine_exited(Engine *engine, int *status);
 void engine_report(Engine *engine, FILE *output, bool colour);
 
 bool engine_bind(Engine *engine, const char *name, Value value);
+
+/* The same in two steps, for a variable that is bound again and again. NULL on failure. */
+typedef struct Global Global;
+Global *engine_global(Engine *engine, const char *name);
+void global_bind(Global *global, Value value);
 
 /* Has `provide` called for the value of a variable when it is first read while not bound. */
 typedef Value Provider(void *state);

@@ -1,0 +1,244 @@
+#include "engine/engine.h"
+
+#include "engine/builtins/families.h"
+#include "engine/core/memory.h"
+#include "engine/eval/call.h"
+#include "engine/eval/operators.h"
+#include "engine/eval/text.h"
+
+Engine *engine_new(const FrontEnd *front_end)
+{
+    Engine *engine = calloc(1, sizeof *engine);
+    if (!engine)
+        return NULL;
+    engine->context = context_new(front_end->cpu, front_end->gpu);
+    engine->families = builtin_families;
+    engine->front_families = front_end->families;
+    engine->show = front_end->show;
+    engine->state = front_end->state;
+    if (!graph_init(&engine->graph, &engine->context)) {
+        free(engine);
+        return NULL;
+    }
+    engine->answers[0] = global_named(engine, "ans");
+    engine->answers[1] = global_named(engine, "_");
+    if (engine->context.failed) {
+        engine_free(engine);
+        return NULL;
+    }
+    engine->answers[0]->is_looked_up = engine->answers[1]->is_looked_up = true;
+    return engine;
+}
+
+void engine_free(Engine *engine)
+{
+    if (!engine)
+        return;
+    temporaries_drop(&engine->context, NULL);
+    for (size_t index = 0; index < engine->global_count; index++) {
+        value_release(engine->globals[index]->value);
+        value_release(engine->globals[index]->predefined);
+    }
+    cycles_break_all(engine);
+    rows_free(engine);
+    graph_destroy(&engine->graph);
+    while (engine->sources.newest)
+        source_remove(engine->sources.newest);
+    symbol_table_free(&engine->symbols);
+    arena_free(&engine->arena);
+    free(engine->globals);
+    free(engine);
+}
+
+Context *engine_context(Engine *engine)
+{
+    return &engine->context;
+}
+
+Graph *engine_graph(Engine *engine)
+{
+    return &engine->graph;
+}
+
+void *engine_state(Engine *engine)
+{
+    return engine->state;
+}
+
+void engine_set_precision(Engine *engine, int precision)
+{
+    engine->precision = precision;
+}
+
+void engine_forbid_files(Engine *engine)
+{
+    engine->forbids_files = true;
+}
+
+bool engine_may_use_files(Engine *engine)
+{
+    return engine_allows_files(engine);
+}
+
+Script *engine_compile(Engine *engine, const ScriptText *text, bool *unfinished)
+{
+    if (unfinished)
+        *unfinished = false;
+    engine->context.place = (Place){0};
+    Source *source = source_add(&engine->context, &engine->sources, text->name, text->text,
+                                text->length, text->first_line ? text->first_line : 1);
+    Script *script = source ? script_compile(engine, source, false, unfinished) : NULL;
+    engine->context.place = (Place){0};
+    return script;
+}
+
+bool engine_run(Engine *engine, const Script *script)
+{
+    bool succeeded = script_run(engine, script);
+    engine->context.place = (Place){0};
+    return succeeded;
+}
+
+void script_free(Script *script)
+{
+    if (script)
+        object_release(&script->object);
+}
+
+Progress engine_progress(Engine *engine)
+{
+    return (Progress){atomic_load_explicit(&engine->rounds_done, memory_order_relaxed),
+                      atomic_load_explicit(&engine->rounds_in_all, memory_order_relaxed)};
+}
+
+bool engine_exited(Engine *engine, int *status)
+{
+    if (engine->exited)
+        *status = engine->exit_status;
+    return engine->exited;
+}
+
+void engine_report(Engine *engine, FILE *output, bool colour)
+{
+    if (engine->context.failed && !engine->exited)
+        report_write(engine, output, colour);
+    engine->context.failed = engine->exited = false;
+    engine->trail_length = engine->trail_omitted = 0;
+}
+
+Global *engine_global(Engine *engine, const char *name)
+{
+    return global_named(engine, name);
+}
+
+void global_bind(Global *global, Value value)
+{
+    Value old = global->value;
+    global->value = value_retain(value);
+    value_release(old);
+}
+
+bool engine_bind(Engine *engine, const char *name, Value value)
+{
+    Global *global = engine->context.failed ? NULL : global_named(engine, name);
+    if (!global)
+        return false;
+    if (value.kind == VALUE_TENSOR && !value.tensor->name)
+        value.tensor->name = global->symbol->name;
+    global_bind(global, value);
+    return true;
+}
+
+bool engine_provide(Engine *engine, const char *name, Provider *provide, void *state)
+{
+    Global *global = global_named(engine, name);
+    if (global) {
+        global->provide = provide;
+        global->state = state;
+    }
+    return global;
+}
+
+bool engine_next_variable(Engine *engine, int *cursor, const char **name, Value *value)
+{
+    while ((size_t)*cursor < engine->global_count) {
+        const Global *global = engine->globals[(*cursor)++];
+        if (global->value.kind != VALUE_ABSENT) {
+            *name = global->symbol->name;
+            *value = global->value;
+            return true;
+        }
+    }
+    return false;
+}
+
+const Family *engine_family(Engine *engine, int index)
+{
+    return family_at(engine, index);
+}
+
+const Builtin *engine_find_builtin(Engine *engine, const char *name)
+{
+    return builtin_named(engine, name);
+}
+
+const char *engine_reserved_word(int index)
+{
+    return reserved_word(index);
+}
+
+bool engine_write_inline(Engine *engine, FILE *output, Value value)
+{
+    return value_write(engine, output, value, NULL);
+}
+
+/* A line for each member: its name, and its value or, for a tensor, its dtype and shape. */
+static bool write_record(Engine *engine, FILE *output, Record *record)
+{
+    for (int64_t index = 0; index < record->keys->count; index++) {
+        Value member = record->member(&engine->graph, record, index);
+        fputs(record->keys->items[index].string->text, output);
+        if (engine->context.failed) { /* it fails only when it is asked for by name */
+            engine->context.failed = false;
+        } else if (member.kind == VALUE_TENSOR) {
+            fprintf(output, " %s %s", dtype_name(member.tensor->dtype), SHAPE_TEXT(member.tensor));
+        } else {
+            fputc(' ', output);
+            value_write(engine, output, member, NULL);
+        }
+        fputc('\n', output);
+        if (context_interrupted(&engine->context))
+            return false;
+    }
+    return true;
+}
+
+static bool write_plain(Engine *engine, FILE *output, const Value *value, int depth)
+{
+    Context *context = &engine->context;
+    if (value->kind == VALUE_TENSOR)
+        return files_write_plain(&engine->graph, output, value->tensor, engine->precision);
+    if (value->kind == VALUE_RECORD)
+        return write_record(engine, output, value->record);
+    if ((value->kind != VALUE_TUPLE || value->tuple->is_shape) && value->kind != VALUE_ZIP) {
+        if (!value_write(engine, output, *value, NULL))
+            return false;
+        fputc('\n', output);
+        return true;
+    }
+    if (depth > MAX_NESTING)
+        return context_fail(context, "this tuple is nested too deeply to print");
+    int64_t count = sequence_length(context, value);
+    for (int64_t index = 0; index < count; index++) {
+        Value item = sequence_item(&engine->graph, value, index);
+        if (context->failed || context_interrupted(context) ||
+            !write_plain(engine, output, &item, depth + 1))
+            return false;
+    }
+    return true;
+}
+
+bool engine_write_plain(Engine *engine, FILE *output, Value value)
+{
+    return write_plain(engine, output, &value, 0);
+}

@@ -1,0 +1,267 @@
+#include "engine/eval/call.h"
+
+#include <math.h>
+
+#include "engine/core/memory.h"
+#include "engine/core/number_text.h"
+#include "engine/eval/arithmetic.h"
+#include "engine/eval/operators.h"
+#include "engine/graph/bare.h"
+
+static bool enter(Engine *engine)
+{
+    if (engine->call_depth == MAX_CALLS)
+        return context_fail(&engine->context, "recursion too deep: the limit is %d nested calls",
+                            MAX_CALLS);
+    return !context_interrupted(&engine->context) && ++engine->call_depth;
+}
+
+static bool bind_parameters(Frame *frame, const Function *function, const Arguments *arguments)
+{
+    const Signature *signature = &function->code->signature;
+    Value *parameters = frame->locals + FIRST_PARAMETER;
+    bool bound = true;
+    if (arguments->positional == signature->count && signature->positional == signature->count &&
+        !arguments->keyword_count)
+        for (int index = 0; index < signature->count; index++)
+            copy_value(&parameters[index], &arguments->at[index]);
+    else
+        bound = signature_bind(&frame->engine->context, signature, function->values, arguments,
+                               parameters);
+    for (int index = 0; index < signature->count; index++)
+        if (!bound)
+            parameters[index].kind = VALUE_ABSENT;
+        else if (parameters[index].kind >= VALUE_TENSOR)
+            object_retain(parameters[index].object);
+    return bound;
+}
+
+/* `result` may be where the arguments are. */
+static void call_function(Engine *engine, const Function *function, const Arguments *arguments,
+                          Value *result)
+{
+    Context *context = &engine->context;
+    Place place = context->place;
+    Frame frame;
+    if (!frame_open(&frame, engine, function->code, function->outer))
+        return;
+    if (bind_parameters(&frame, function, arguments) && enter(engine)) {
+        if (!frame_run(&frame, result))
+            trail_add(engine, place, function->code->signature.name);
+        engine->call_depth--;
+    }
+    bool returned = !context->failed;
+    frame_close(&frame);
+    if (returned && result->kind >= VALUE_TENSOR)
+        object_release_later(context, result->object);
+    context->place = place;
+}
+
+static __attribute__((noinline)) Value call_row(Engine *engine, const BoundRow *bound,
+                                                const Arguments *arguments, const Value *captured,
+                                                bool is_method)
+{
+    Value parameters[MAX_ROW_PARAMETERS];
+    if (!bound || !signature_bind(&engine->context, &bound->signature, bound->defaults, arguments,
+                                  parameters))
+        return value_none();
+    Call call = {engine,     &engine->graph, &engine->context, bound->row,
+                 parameters, is_method,      captured};
+    Value result = bound->row->function(&call);
+    return engine->context.failed ? value_none() : value_unlisted(&engine->graph, result);
+}
+
+static Value call_closure(Engine *engine, const Function *function, const Arguments *arguments)
+{
+    if (!enter(engine))
+        return value_none();
+    Value result = call_row(engine, row_bind(engine, function->row), arguments,
+                            function->values->items, false);
+    engine->call_depth--;
+    return result;
+}
+
+/* float(x) and int(x) of one number, at full width. */
+static Value convert_bare(Graph *graph, Dtype dtype, Number number)
+{
+    if (number.category == CATEGORY_COMPLEX)
+        number =
+            graph_read_number(graph, value_to_tensor(graph, value_number(number), DTYPE_FLOAT64));
+    if (dtype_is_inexact(dtype))
+        return value_number(number_float(number_real(number)));
+    if (number_is_exact(number))
+        return value_number(number_integer(number.integer));
+    return isnan(number.real) ? value_integer(0)
+                              : value_number(bare_unary(graph->context, OP_TRUNC, number));
+}
+
+static __attribute__((noinline)) Value convert(Engine *engine, Dtype dtype,
+                                               const Arguments *arguments, bool gives_bare)
+{
+    Graph *graph = &engine->graph;
+    const Value *x = arguments->at;
+    Number number;
+    if (arguments->positional != 1 || arguments->keyword_count)
+        context_fail(graph->context, "%s: takes one argument, the value to convert",
+                     dtype_name(dtype));
+    else if (!gives_bare || (x->kind != VALUE_STRING && !value_read_number(graph, x, &number)))
+        return value_of_node(value_to_tensor(graph, *x, dtype));
+    else if (x->kind != VALUE_STRING ||
+             number_parse(x->string->text, x->string->text + x->string->length, &number))
+        return convert_bare(graph, dtype, number);
+    else
+        context_fail(graph->context, "\"%.100s\" is not a number", x->string->text);
+    return value_none();
+}
+
+static void fail_not_callable(Context *context, const Value *callee)
+{
+    context_fail(context, "cannot call %s", value_kind_name(*callee));
+}
+
+static Value call_any(Engine *engine, const Value *callee, const Arguments *arguments)
+{
+    Value result = value_none();
+    if (engine->context.failed)
+        return result;
+    if (callee->kind == VALUE_BUILTIN)
+        return call_row(engine, row_bind(engine, callee->builtin), arguments, NULL, false);
+    if (callee->kind == VALUE_DTYPE)
+        return convert(engine, callee->dtype, arguments, false);
+    if (callee->kind != VALUE_FUNCTION)
+        fail_not_callable(&engine->context, callee);
+    else if (callee->function->row)
+        return call_closure(engine, callee->function, arguments);
+    else
+        call_function(engine, callee->function, arguments, &result);
+    return engine->context.failed ? value_none() : result;
+}
+
+Value call_value(Engine *engine, Value callee, const Value *arguments, int count)
+{
+    return call_any(engine, &callee, &(Arguments){arguments, count});
+}
+
+/* The values, followed by more, as a temporary. */
+static Value *concatenate(Context *context, const Value *values, int64_t count, int64_t more)
+{
+    if (count + more > INT32_MAX)
+        context_fail(context, "too many arguments");
+    Value all = value_tuple(context, NULL, count + more);
+    if (context->failed)
+        return NULL;
+    for (int64_t index = 0; index < count; index++)
+        all.tuple->items[index] = value_retain(values[index]);
+    return all.tuple->items;
+}
+
+Value call_value_with_keywords(Engine *engine, Value callee, const Value *arguments, int count,
+                               const Tuple *keywords)
+{
+    Context *context = &engine->context;
+    if (!keywords || !keywords->count)
+        return call_value(engine, callee, arguments, count);
+    Value *values = concatenate(context, arguments, count, keywords->count);
+    const Symbol **names = memory_allocate(context, keywords->count, sizeof *names);
+    for (int index = 0; values && names && index < keywords->count; index++) {
+        const Value *pair = keywords->items[index].tuple->items;
+        names[index] =
+            symbol_intern(context, &engine->symbols, pair[0].string->text, pair[0].string->length);
+        values[count + index] = value_retain(pair[1]);
+    }
+    Value result = call_any(engine, &callee, &(Arguments){values, count, keywords->count, names});
+    free(names);
+    return result;
+}
+
+/* A call skips the variables that are not callable. */
+static const Value *find_callee(Frame *frame, const CallSite *site)
+{
+    const Value *skipped = NULL;
+    for (int index = 0; index <= site->candidate_count; index++) {
+        const Candidate *candidate = &site->candidates[index];
+        const Value *value = index == site->candidate_count
+                                 ? &site->global->value
+                                 : frame_local(frame, candidate->levels, candidate->slot);
+        if (value->kind == VALUE_FUNCTION || value_is_callable(*value))
+            return value;
+        if (!skipped && value->kind != VALUE_ABSENT)
+            skipped = value;
+    }
+    const Value *predefined = global_predefined(frame->engine, site->global);
+    if (value_is_callable(*predefined))
+        return predefined;
+    if (skipped || predefined->kind != VALUE_ABSENT)
+        context_fail(&frame->engine->context, "cannot call '%s': it is %s",
+                     site->global->symbol->name, value_kind_name(skipped ? *skipped : *predefined));
+    else
+        fail_unknown_name(frame, site->global->symbol->name, true);
+    return NULL;
+}
+
+/* Makes the arguments what this callee expects, which the compiler could not know. */
+static __attribute__((noinline)) bool adapt(Engine *engine, const CallSite *site,
+                                            const Value *callee, Arguments *arguments,
+                                            Value *values)
+{
+    Context *context = &engine->context;
+    const Builtin *row = callee->kind == VALUE_BUILTIN ? callee->builtin : NULL;
+    if (site->is_picked && row && row->indices_from)
+        return context_fail(context,
+                            "%.*s gives the values alone, where PyTorch gives (values, indices): "
+                            "for the indices use %s, and to take one element, assign the result "
+                            "to a variable first",
+                            row_name_length(row), row->signature, row->indices_from);
+    if (site->is_deferred && !(row && row->deferred))
+        values[0] = call_value(engine, values[0], NULL, 0);
+    bool is_owned = site->is_spread;
+    if (site->is_spread) {
+        const Tuple *positional = values[0].tuple;
+        const Value *named = values + 1;
+        values = concatenate(context, positional->items, positional->count, site->keyword_count);
+        for (int index = 0; values && index < site->keyword_count; index++)
+            values[positional->count + index] = value_retain(named[index]);
+        arguments->at = values;
+        arguments->positional = (int)positional->count;
+    }
+    int count = arguments->positional + arguments->keyword_count;
+    for (int index = 0; callee->kind == VALUE_FUNCTION && !context->failed && index < count;
+         index++) {
+        Value listed = values[index];
+        values[index] = value_unlisted(&engine->graph, listed);
+        if (is_owned) {
+            value_retain(values[index]);
+            value_release(listed);
+        }
+    }
+    return !context->failed;
+}
+
+void call_at_site(Frame *frame, const Command *command, const Value *callee)
+{
+    Engine *engine = frame->engine;
+    CallSite *site = command->site;
+    Value *values = slot_value(frame, command->right);
+    Value *result = slot_value(frame, command->target);
+    Arguments arguments = {values, site->positional, site->keyword_count, site->keywords};
+    engine->context.place = command->place;
+    if (callee ? engine->context.failed : !(callee = find_callee(frame, site)))
+        return;
+    if ((site->is_spread || site->is_picked || site->is_deferred ||
+         (site->has_lists && callee->kind == VALUE_FUNCTION)) &&
+        !adapt(engine, site, callee, &arguments, values))
+        return;
+
+    if (callee->kind == VALUE_FUNCTION && callee->function->code) {
+        call_function(engine, callee->function, &arguments, result);
+    } else if (callee->kind == VALUE_BUILTIN) {
+        if (!site->last_row || site->last_row->row != callee->builtin)
+            site->last_row = row_bind(engine, callee->builtin);
+        *result = call_row(engine, site->last_row, &arguments, NULL, site->is_method);
+    } else if (callee->kind == VALUE_DTYPE) {
+        bool is_shadowed = site->gives_bare && callee != &site->global->predefined;
+        *result = convert(engine, callee->dtype, &arguments, site->gives_bare && !is_shadowed);
+    } else {
+        *result = call_any(engine, callee, &arguments);
+    }
+}

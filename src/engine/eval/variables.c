@@ -1,0 +1,223 @@
+/* Assignment, and when tensors are computed.
+ *
+ * The longer a tensor stays lazy, the more the planner can fuse. So an assignment computes only
+ *  - at the top level, where its error must be reported in its place and its variable left whole;
+ *  - where it updates a variable from itself, which can then be done in place;
+ *  - where the data may turn out to be in error.
+ * A loop computes what it carries at the end of each round, so that its memory stays flat, and one
+ * at the top level computes the rest when it is over. Whatever a gradient needs stays lazy. */
+#include "engine/eval/interpreter.h"
+#include "engine/eval/operators.h"
+
+enum { BATCH_SIZE = 64, DEEPEST_TUPLE = 16 };
+
+/* Tensors that are computed together, and so share their work. */
+typedef struct Batch {
+    Graph *graph;
+    int count;
+    Node *nodes[BATCH_SIZE];
+} Batch;
+
+static void batch_compute(Batch *batch)
+{
+    if (batch->count && !graph_failed(batch->graph))
+        graph_compute(batch->graph, batch->nodes, batch->count);
+    batch->count = 0;
+}
+
+static bool can_wait(const Graph *graph, const Node *node)
+{
+    return !node_is_pending(node) || (!node->may_fail && node_is_traced(graph, node));
+}
+
+static void batch_add(Batch *batch, const Value *value, int depth)
+{
+    if (value->kind == VALUE_TENSOR && !can_wait(batch->graph, value->tensor)) {
+        if (batch->count == BATCH_SIZE)
+            batch_compute(batch);
+        batch->nodes[batch->count++] = value->tensor;
+    }
+    if ((value->kind == VALUE_TUPLE || value->kind == VALUE_ZIP) && !value->tuple->is_computed &&
+        depth < DEEPEST_TUPLE) {
+        value->tuple->is_computed = true;
+        for (int64_t index = 0; index < value->tuple->count; index++)
+            batch_add(batch, &value->tuple->items[index], depth + 1);
+    }
+}
+
+/* The planner reads reference counts, so the temporaries go first. */
+static void batch_begin(Batch *batch, Frame *frame)
+{
+    temporaries_drop(&frame->engine->context, frame->mark);
+    batch->graph = &frame->engine->graph;
+    batch->count = 0;
+}
+
+void variables_compute(Frame *frame, const Value *values, int count)
+{
+    Batch batch;
+    batch_begin(&batch, frame);
+    for (int index = 0; index < count; index++)
+        batch_add(&batch, &values[index], 0);
+    batch_compute(&batch);
+}
+
+/* A function that the loop calls may read a variable at any time. */
+static bool is_carried(const Frame *frame, const LoopVariable *variable)
+{
+    return variable->is_carried ||
+           (variable->global ? variable->global->is_read_by_function
+                             : frame->code->locals[variable->slot / sizeof(Value)].is_captured);
+}
+
+void variables_compute_loop(Frame *frame, const Loop *loop, bool all)
+{
+    Batch batch;
+    batch_begin(&batch, frame);
+    for (int index = 0; frame->is_lazy && index < loop->count; index++)
+        if (all || is_carried(frame, &loop->variables[index]))
+            batch_add(&batch, slot_value(frame, loop->variables[index].slot), 0);
+    batch_compute(&batch);
+}
+
+static bool may_fail(const Value *value)
+{
+    const Value *items = value->kind == VALUE_TUPLE ? value->tuple->items : value;
+    int64_t count = value->kind == VALUE_TUPLE ? value->tuple->count : 1;
+    for (int64_t index = 0; index < count && index < BATCH_SIZE; index++)
+        if (items[index].kind == VALUE_TENSOR && items[index].tensor->may_fail)
+            return true;
+    return false;
+}
+
+/* Takes over the caller's reference to the value. */
+static void replace(Frame *frame, Value *variable, Value value, bool at_once)
+{
+    Graph *graph = &frame->engine->graph;
+    if (value.kind == VALUE_TENSOR) {
+        Node *node = value.tensor;
+        if (can_wait(graph, node) || !(at_once || node->may_fail))
+            frame->is_lazy |= node_is_pending(node);
+        else if (variable->kind == VALUE_TENSOR && variable->tensor != node)
+            graph_compute_replacing(graph, node, variable->tensor);
+        else
+            graph_compute(graph, &node, 1);
+    } else if (value.kind == VALUE_TUPLE || value.kind == VALUE_ZIP) {
+        if (at_once || may_fail(&value))
+            variables_compute(frame, &value, 1);
+        else
+            frame->is_lazy = true;
+    }
+    Value unwanted = graph_failed(graph) ? value : *variable;
+    if (!graph_failed(graph))
+        *variable = value;
+    value_release(unwanted);
+}
+
+/* Leaves the caller's reference to the value as the statement's only one. */
+static void end_statement(Frame *frame, const Command *command, Value value)
+{
+    value_retain(value);
+    if (command->flags & FLAG_HELD) {
+        Value *held = slot_value(frame, command->left);
+        value_release(*held);
+        held->kind = VALUE_ABSENT;
+    }
+    temporaries_drop(&frame->engine->context, frame->mark);
+}
+
+void variable_store(Frame *frame, const Command *command, Value value)
+{
+    if (frame->engine->context.failed)
+        return;
+    end_statement(frame, command, value);
+    if (value.kind == VALUE_TENSOR && !value.tensor->name)
+        value.tensor->name = command->name->name;
+    replace(frame, slot_value(frame, command->target), value, command->flags & FLAG_AT_ONCE);
+}
+
+/* After `old = x[i]`, writing to x would copy all of x to spare old. It is cheaper to give old
+ * memory of its own. */
+static void detach_from(Graph *graph, const Node *x, Value *other)
+{
+    if (other->kind != VALUE_TENSOR || other->tensor->count > x->count / 2 ||
+        node_is_traced(graph, other->tensor) || graph_failed(graph))
+        return;
+    Node *node = other->tensor;
+    if (node_is_pending(node) && !graph_compute(graph, &node, 1))
+        return;
+    if (node->value->buffer != x->value->buffer || node->columns)
+        return;
+    Dims shape = node_dims(node);
+    Node *copy = node_take(graph, node, node_positions(graph, node->device, &shape));
+    if (graph_failed(graph) || !graph_compute(graph, &copy, 1))
+        return;
+    copy->name = node->name;
+    other->tensor = node_retain(copy);
+    node_release(node);
+}
+
+static void detach_neighbours(Frame *frame, const Loop *loop, const Node *x)
+{
+    Engine *engine = frame->engine;
+    for (int index = FIRST_PARAMETER; index < frame->code->local_count; index++)
+        if (!frame->code->locals[index].name)
+            detach_from(&engine->graph, x, &frame->locals[index]);
+    for (int index = 0; index < loop->count; index++)
+        detach_from(&engine->graph, x, slot_value(frame, loop->variables[index].slot));
+    for (int index = 0; !frame->outer && index < COUNT_OF(engine->answers); index++)
+        detach_from(&engine->graph, x, &engine->answers[index]->predefined);
+    temporaries_drop(&engine->context, frame->mark);
+}
+
+/* Whether anything but its variable and the update itself may need the tensor's memory. */
+static bool is_shared(const Node *x)
+{
+    enum { CHEAP_TO_COPY = 2048 };
+    return x->count > CHEAP_TO_COPY && !node_is_pending(x) &&
+           (x->object.references > 2 || x->value->buffer->references > 1);
+}
+
+void variable_store_part(Frame *frame, const Command *command, Value value)
+{
+    Graph *graph = &frame->engine->graph;
+    const Path *path = command->path;
+    Value *variable = slot_value(frame, command->target);
+    const Value *x = variable->kind
+                         ? variable
+                         : unbound_value(frame, command, command->target, command->right_at);
+    if (x->kind != VALUE_TENSOR)
+        context_fail(graph->context, "cannot assign to a part of '%s': it is %s, not a tensor",
+                     path->name->name, value_kind_name(*x));
+    if (graph_failed(graph))
+        return;
+    Node *old = x->tensor;
+    Node *updated = tensor_with_part(graph, old, path, slot_value(frame, command->right),
+                                     command->operation, value);
+    if (graph_failed(graph))
+        return;
+    end_statement(frame, command, value_of_node(updated));
+    updated->name = path->name->name;
+    if (path->loop && x == variable && is_shared(old) && !node_is_traced(graph, updated))
+        detach_neighbours(frame, path->loop, old);
+    if (graph_failed(graph))
+        node_release(updated);
+    else
+        replace(frame, variable, value_of_node(updated), true);
+}
+
+void value_show(Frame *frame, Value value, bool is_last)
+{
+    Engine *engine = frame->engine;
+    value_retain(value);
+    temporaries_drop(&engine->context, frame->mark);
+    if (value.kind != VALUE_NONE && !engine->context.failed &&
+        engine->show(engine->state, value, is_last))
+        for (int index = 0; index < COUNT_OF(engine->answers); index++) {
+            Value *answer = &engine->answers[index]->predefined;
+            value_release(*answer);
+            *answer = value_retain(value);
+        }
+    temporaries_drop(&engine->context, frame->mark);
+    value_release(value);
+}
