@@ -4,6 +4,7 @@
 
 #include "engine/builtins/families.h"
 #include "engine/graph/gather.h"
+#include "engine/graph/gradient.h"
 #include "engine/graph/matmul.h"
 
 /* Most rows begin (x, dim, keepdim). */
@@ -183,10 +184,7 @@ static Value quantifier(const Call *call)
     Graph *graph = call->graph;
     Along along = read_along(call, 2);
     Node *truth = node_truth(graph, along.x);
-    Reduction reduction = call->builtin->variant;
-    if (along.x->count == 0)
-        reduction = reduction == REDUCE_MAX ? REDUCE_SUM : REDUCE_PROD;
-    Node *result = node_reduce(graph, reduction, truth, along.dims, along.keep);
+    Node *result = node_reduce(graph, call->builtin->variant, truth, along.dims, along.keep);
     return value_of_node(
         node_cast(graph, result, along.x->dtype == DTYPE_UINT8 ? DTYPE_UINT8 : DTYPE_BOOL));
 }
@@ -205,7 +203,8 @@ static Value logsumexp(const Call *call)
     Dtype dtype = inexact_dtype(call, along.x);
     Node *x = node_cast(graph, along.x, dtype_widened(dtype)), *shift = node_integer(graph, 0);
     if (x->count > 0) {
-        Node *peak = node_reduce(graph, REDUCE_MAX, node_real(graph, x), along.dims, true);
+        Node *peak = node_reduce(graph, REDUCE_MAX, node_real(graph, node_detach(graph, x)),
+                                 along.dims, true);
         shift = node_where(graph, node_is_finite(graph, peak), peak, shift);
     }
     Node *terms = node_unary(graph, OP_EXP, node_sub(graph, x, shift));

@@ -12,8 +12,7 @@ static Value numel(const Call *call)
 static Value clone(const Call *call)
 {
     Node *x = argument_tensor(call, 0);
-    Dims shape = node_dims(x);
-    Node *copy = node_reshape(call->graph, node_flatten(call->graph, x), &shape);
+    Node *copy = x->rank ? node_concat(call->graph, &x, 1, 0) : x;
     return value_of_node(x->columns ? node_with_columns(call->graph, copy, x->columns) : copy);
 }
 
@@ -209,7 +208,7 @@ static Value diag(const Call *call)
 const Builtin shape_builtins[] = {
     {"numel(x)", numel, "The number of elements.", .example = "numel(zeros(2, 3))"},
     {"clone(x)", clone,
-     "x with its elements in row-major order in memory. Tensors are values, so this is never "
+     "A row-major copy in memory of its own. Tensors are values, so this is never "
      "needed "
      "to keep one safe from change.",
      .example = "clone([[1, 2], [3, 4]].T)", .takes = TAKES_ALL, .probe = "clone(x.T)",

@@ -5,6 +5,8 @@
 
 #include "engine/graph/graph.h"
 
+enum { WORTH_QUARTERING = 1 << 15 };
+
 /* Beyond any size, yet safe to add to one. */
 static const int64_t far = INT64_MAX / 8;
 
@@ -96,11 +98,24 @@ Node *node_pad(Graph *graph, Node *x, int64_t dim, int64_t before, int64_t after
     return pad(graph, x, dim, before, after, mode, zero);
 }
 
+/* Whether x joins two parts, as a roll does, and nobody else will ask for it. Rolling those instead
+ * keeps a roll along several dimensions to one copy. */
+static bool is_open_pair(const Graph *graph, const Node *x)
+{
+    return x->kind == NODE_CONCAT && !x->value && x->input_count == 2 &&
+           x->inputs[0]->rank == x->rank && x->object.references == 1 && !node_is_traced(graph, x);
+}
+
 Node *node_roll(Graph *graph, Node *x, int64_t given_dim, int64_t shift)
 {
     int dim = dim_resolve(graph->context, given_dim, x->rank);
     if (x->count < 2 || shift % x->shape[dim] == 0)
         return x;
+    if (x->count >= WORTH_QUARTERING && is_open_pair(graph, x) && x->dim != dim) {
+        Node *halves[] = {node_roll(graph, x->inputs[0], dim, shift),
+                          node_roll(graph, x->inputs[1], dim, shift)};
+        return node_concat(graph, halves, 2, x->dim);
+    }
     int64_t size = x->shape[dim], wrapped = (shift % size + size) % size;
     Node *parts[] = {node_slice(graph, x, dim, size - wrapped, wrapped, 1),
                      node_slice(graph, x, dim, 0, size - wrapped, 1)};

@@ -347,5 +347,12 @@ static Node *assign(Graph *graph, Node *x, const Subscript *path, int depth, Nod
 
 Node *node_assign(Graph *graph, Node *x, const Subscript *path, int depth, Node *value)
 {
-    return named(graph, assign(graph, node_settle(graph, x), path, depth, value), x->columns);
+    Node *result = assign(graph, node_settle(graph, x), path, depth, value);
+    if (!x->columns || (result->kind != NODE_UPDATE && result->kind != NODE_ROUTINE) ||
+        result == value || result == x)
+        return named(graph, result, x->columns);
+    /* Only a last step can work in place, so this new one takes the names itself. */
+    result->columns = x->columns;
+    object_retain(&x->columns->object);
+    return result;
 }
