@@ -45,7 +45,7 @@ static json_t *describe(const Family *family, const Builtin *row)
 
 int main(void)
 {
-    Engine *engine = engine_new(&(FrontEnd){.cpu = &cpu_backend});
+    Engine *engine = engine_new(&(FrontEnd){.cpu = &cpu_backend, .families = session_families});
     if (!engine)
         return 1;
     json_t *rows = json_array();

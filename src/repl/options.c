@@ -6,6 +6,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum { MAX_THREADS = 4096 };
 
@@ -278,6 +279,16 @@ static bool read_operand(Options *options, char *operand)
     return add_item(options, ITEM_VALUE, operand, operand + length + 1);
 }
 
+static void supply_program(Options *options)
+{
+    if (options->interactive || options->each || options_last_program(options))
+        return;
+    if (isatty(STDIN_FILENO))
+        options->interactive = true;
+    else
+        add_item(options, ITEM_FILE, NULL, "-");
+}
+
 static bool check_combination(const Options *options)
 {
     bool has_program = options_last_program(options), has_end = false;
@@ -285,7 +296,7 @@ static bool check_combination(const Options *options)
         const Item *item = &options->items[index];
         if ((item->kind == ITEM_BEGIN || item->kind == ITEM_END) && !options->each)
             return refuse("--begin and --end need --each");
-        if (item->kind == ITEM_FILE && !strcmp(item->text, "-") && options->each)
+        if (item_is_input(item) && options->each)
             return refuse("--each reads its data from standard input, so the program cannot");
         has_end |= item->kind == ITEM_END;
     }
@@ -317,6 +328,7 @@ static bool read_arguments(Parser *parser)
     for (; operands < operands_end; operands++)
         if (!read_operand(parser->options, *operands))
             return false;
+    supply_program(parser->options);
     return check_combination(parser->options);
 }
 

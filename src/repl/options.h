@@ -3,6 +3,8 @@
  * getopt is not used: an option must match a whole argument, so that -1+2 and -pi are programs. */
 #pragma once
 
+#include <string.h>
+
 #include "engine/engine.h"
 
 enum { STATUS_OK, STATUS_ERROR, STATUS_USAGE };
@@ -38,7 +40,8 @@ typedef struct Options {
     bool seeded, no_fuse;
     uint64_t seed;
 
-    bool interactive, quiet, no_init;
+    bool interactive; /* by -i, or for want of a program on a terminal */
+    bool quiet, no_init;
 } Options;
 
 /* False if there is nothing to run: after --help, --version or a mistake, which it has reported.
@@ -49,6 +52,11 @@ void options_free(Options *options);
 static inline bool item_is_program(const Item *item)
 {
     return item->kind == ITEM_TEXT || item->kind == ITEM_FILE;
+}
+
+static inline bool item_is_input(const Item *item)
+{
+    return item->kind == ITEM_FILE && !strcmp(item->text, "-");
 }
 
 /* The last -e, -f or program operand; NULL if there is none. */

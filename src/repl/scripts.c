@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "engine/core/memory.h"
+#include "repl/progress.h"
 
 enum { READ_SIZE = 1 << 16 };
 
@@ -50,13 +51,12 @@ static Script *compile_file(Session *session, const char *path)
     if (!is_input)
         close(descriptor);
     ScriptText source = {name, text.bytes, text.length, 1};
-    Script *script =
-        session->context->failed ? NULL : engine_compile(session->engine, &source, NULL);
+    Script *script = session->context->failed ? NULL : session_compile(session, &source, NULL);
     free(text.bytes);
     return script;
 }
 
-Script *scripts_compile(Session *session, const Item *item)
+static Script *compile_item(Session *session, const Item *item)
 {
     if (item->kind == ITEM_FILE)
         return compile_file(session, item->text);
@@ -64,32 +64,17 @@ Script *scripts_compile(Session *session, const Item *item)
                        : item->kind == ITEM_END ? "<end>"
                                                 : "<program>";
     ScriptText source = {name, item->text, strlen(item->text), 1};
-    return engine_compile(session->engine, &source, NULL);
+    return session_compile(session, &source, NULL);
 }
 
 bool scripts_run(Session *session, const Item *item)
 {
-    Script *script = scripts_compile(session, item);
+    Script *script = compile_item(session, item);
     if (!script)
         return false;
     bool ran = engine_run(session->engine, script);
     script_free(script);
     return ran;
-}
-
-bool scripts_run_all(Session *session)
-{
-    const Options *options = session->options;
-    const Item *last = options_last_program(options);
-    for (const Item *item = options->items; last && item <= last; item++) {
-        if (!item_is_program(item))
-            continue;
-        session->in_last_script = item == last;
-        bool is_input = item->kind == ITEM_FILE && !strcmp(item->text, "-");
-        if (!(is_input ? scripts_run_input(session) : scripts_run(session, item)))
-            return false;
-    }
-    return true;
 }
 
 /* Finds the line ends at which a statement might be whole. Asking the parser at every line would
@@ -123,20 +108,25 @@ static bool may_end_statement(Splitter *splitter, char character)
     return false;
 }
 
-bool scripts_run_input(Session *session)
+/* Whoever writes the program may be waiting for the answers so far; and waiting is not work. */
+static bool await_input(Session *session, Text *text)
 {
-    /* Only the end of the input tells which statement is the last. */
-    if (session->options->output) {
-        session->in_last_script = true;
-        return scripts_run(session, &(Item){.kind = ITEM_FILE, .text = "-"});
-    }
+    bool paused = progress_end();
+    bool has_more =
+        session_flush(session) && read_more(session->context, text, STDIN_FILENO, input_name);
+    if (paused)
+        progress_begin(session->engine);
+    return has_more;
+}
+
+static bool run_as_it_arrives(Session *session)
+{
     Context *context = session->context;
     Text text = {0};
     Splitter splitter = {0};
     int line = 1, first_line = 1;
     size_t scanned = 0;
-    while (!context->failed && session_flush(session) &&
-           read_more(context, &text, STDIN_FILENO, input_name)) {
+    while (!context->failed && await_input(session, &text)) {
         size_t begin = 0;
         while (scanned < text.length && !context->failed) {
             char character = text.bytes[scanned++];
@@ -160,4 +150,54 @@ bool scripts_run_input(Session *session)
         session_run(session, &(ScriptText){input_name, text.bytes, text.length, first_line}, NULL);
     free(text.bytes);
     return !context->failed;
+}
+
+bool scripts_run_all(Session *session)
+{
+    const Options *options = session->options;
+    const Item *last = options_last_program(options);
+    for (const Item *item = options->items; last && item <= last; item++) {
+        if (!item_is_program(item))
+            continue;
+        session->in_last_script = item == last;
+        session->input_is_program |= item_is_input(item);
+
+        /* For -o, only the end of the input tells which statement is the last. */
+        bool is_gradual = item_is_input(item) && !options->output;
+        if (!(is_gradual ? run_as_it_arrives(session) : scripts_run(session, item)))
+            return false;
+    }
+    return true;
+}
+
+/* Compiles the items of one or two kinds into the array at *next, and moves that on. */
+static Scripts compile_kinds(Session *session, ItemKind kind, ItemKind other, Script ***next)
+{
+    Script **first = *next;
+    const Options *options = session->options;
+    for (int index = 0; index < options->item_count && !session->context->failed; index++) {
+        const Item *item = &options->items[index];
+        if ((item->kind == kind || item->kind == other) && (**next = compile_item(session, item)))
+            ++*next;
+    }
+    return (Scripts){(int)(*next - first), first};
+}
+
+bool scripts_run_stream(Session *session)
+{
+    const Options *options = session->options;
+    Script **scripts = memory_allocate(session->context, options->item_count, sizeof(Script *));
+    if (!scripts)
+        return false;
+    StreamOptions stream = {options->block_rows, .from = options->from, .to = options->to,
+                            .output = options->output, .precision = options->precision};
+    Script **end = scripts;
+    stream.begin = compile_kinds(session, ITEM_BEGIN, ITEM_BEGIN, &end);
+    stream.program = compile_kinds(session, ITEM_TEXT, ITEM_FILE, &end);
+    stream.end = compile_kinds(session, ITEM_END, ITEM_END, &end);
+    bool ran = !session->context->failed && stream_run(session->engine, &stream, &session->viewer);
+    while (end > scripts)
+        script_free(*--end);
+    free(scripts);
+    return ran;
 }

@@ -10,13 +10,12 @@ typedef struct Text {
 
 bool text_append(Context *context, Text *text, const char *bytes, size_t length);
 
-/* Of an item that holds program text or names a file. NULL on failure. */
-Script *scripts_compile(Session *session, const Item *item);
-
+/* Of an item that holds program text or names a file. */
 bool scripts_run(Session *session, const Item *item);
 
-/* Runs each -e and -f in turn, until one fails. */
+/* Runs each -e and -f in turn, until one fails. A program on standard input is run statement by
+ * statement, as it arrives. */
 bool scripts_run_all(Session *session);
 
-/* Runs each statement on standard input as soon as it is whole, until one fails. */
-bool scripts_run_input(Session *session);
+/* Runs them for each row or block of standard input, between --begin and --end. */
+bool scripts_run_stream(Session *session);

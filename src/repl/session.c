@@ -4,9 +4,16 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "repl/display.h"
+#include "repl/help.h"
+#include "repl/plot/plot.h"
+#include "repl/progress.h"
+#include "repl/repl.h"
 #include "repl/scripts.h"
 #include "repl/signals.h"
 #include "repl/terminal.h"
+
+const Family session_families[] = {{"Plots", plot_builtins}, {"Help", prompt_builtins}, {0}};
 
 static bool check_output(Session *session)
 {
@@ -28,9 +35,18 @@ void session_report(Session *session)
     engine_report(session->engine, stderr, terminal_has_colour(STDERR_FILENO));
 }
 
+Script *session_compile(Session *session, const ScriptText *text, bool *unfinished)
+{
+    char call[80];
+    ScriptText source = *text;
+    if (help_expand_command(session->engine, text, call, sizeof call))
+        source = (ScriptText){text->name, call, strlen(call), text->first_line};
+    return engine_compile(session->engine, &source, unfinished);
+}
+
 bool session_run(Session *session, const ScriptText *text, bool *unfinished)
 {
-    Script *script = engine_compile(session->engine, text, unfinished);
+    Script *script = session_compile(session, text, unfinished);
     if (!script)
         return !session->context->failed;
     bool ran = engine_run(session->engine, script);
@@ -41,7 +57,7 @@ bool session_run(Session *session, const ScriptText *text, bool *unfinished)
 static bool write_output(Session *session, Value value)
 {
     const Options *options = session->options;
-    session->output_written = true;
+    session->awaits_output = false;
     return session_flush(session) &&
            files_save(session->engine, value, options->output, options->to, options->precision);
 }
@@ -49,9 +65,11 @@ static bool write_output(Session *session, Value value)
 static bool print_value(Session *session, Value value)
 {
     const Options *options = session->options;
+    if (session->pretty)
+        return display_value(session->engine, value, options->precision);
     bool is_data = value.kind == VALUE_NUMBER || value.kind == VALUE_TENSOR ||
                    value.kind == VALUE_TUPLE || value.kind == VALUE_RECORD;
-    if (is_data && options->to && !options->output && !session->pretty &&
+    if (is_data && options->to && !options->output && !options->each &&
         strcmp(options->to, "plain") != 0)
         return files_save(session->engine, value, "-", options->to, options->precision);
     return engine_write_plain(session->engine, stdout, value);
@@ -60,7 +78,7 @@ static bool print_value(Session *session, Value value)
 static bool show(void *state, Value value, bool is_last)
 {
     Session *session = state;
-    if (session->options->output && !session->output_written) {
+    if (session->awaits_output) {
         if (is_last && session->in_last_script)
             return write_output(session, value);
         value_release(session->last_shown);
@@ -69,10 +87,16 @@ static bool show(void *state, Value value, bool is_last)
     return print_value(session, value) && check_output(session);
 }
 
+static bool pass_to_viewer(void *state, Value value, bool is_last)
+{
+    const Viewer *viewer = &((Session *)state)->viewer;
+    return viewer->show(viewer->state, value, is_last);
+}
+
 /* The program may end in something other than an expression: an `if`, or a call of print(). */
 static bool finish_output(Session *session)
 {
-    if (!session->options->output || session->output_written)
+    if (!session->awaits_output)
         return true;
     if (session->last_shown.kind == VALUE_ABSENT)
         return context_fail(session->context, "the program gave no value to write to %s",
@@ -83,10 +107,16 @@ static bool finish_output(Session *session)
 static Value load_input(void *state)
 {
     Session *session = state;
-    if (!session->input_is_program)
-        return files_load(session->engine, "-", session->options->from);
-    context_fail(session->context, "stdin holds no data, as the program is read from it");
-    return value_none();
+    if (session->input_is_program) {
+        context_fail(session->context, "stdin holds no data, as the program is read from it");
+        return value_none();
+    }
+    bool paused = isatty(STDIN_FILENO) && progress_end(); /* while someone types */
+    session->input_is_data = true;
+    Value value = files_load(session->engine, "-", session->options->from);
+    if (paused)
+        progress_begin(session->engine);
+    return value;
 }
 
 static bool bind_item(Session *session, const Item *item)
@@ -124,26 +154,43 @@ static bool configure(Session *session)
 
     bool to_output = options->to && !options->output;
     session->pretty = to_output ? !strcmp(options->to, "pretty") : isatty(STDOUT_FILENO);
-    session->input_is_program = !options->each && !options_last_program(options);
+    session->awaits_output = options->output && !options->each;
+    return (options->device == DEVICE_CPU || device_open(context, options->device)) &&
+           (options->each || engine_provide(session->engine, "stdin", load_input, session));
+}
 
-    if (options->device != DEVICE_CPU && !device_open(context, options->device))
-        return false;
-    for (int index = 0; index < options->item_count; index++) {
-        const Item *item = &options->items[index];
-        session->input_is_program |= item->kind == ITEM_FILE && !strcmp(item->text, "-");
-        if (item->name && !bind_item(session, item))
+static bool bind_all(Session *session)
+{
+    const Options *options = session->options;
+    for (int index = 0; index < options->item_count; index++)
+        if (options->items[index].name && !bind_item(session, &options->items[index]))
             return false;
-    }
-    return engine_provide(session->engine, "stdin", load_input, session);
+    return true;
+}
+
+static bool run_programs(Session *session)
+{
+    const Options *options = session->options;
+    if (!options->each || !isatty(STDIN_FILENO))
+        progress_begin(session->engine);
+    bool ran = bind_all(session) &&
+               (options->each ? scripts_run_stream(session) : scripts_run_all(session)) &&
+               finish_output(session);
+    progress_end();
+    session->awaits_output = false;
+    return ran;
 }
 
 static bool run(Session *session)
 {
+    const Options *options = session->options;
     if (!configure(session))
         return false;
-    bool ran = options_last_program(session->options) ? scripts_run_all(session)
-                                                      : scripts_run_input(session);
-    return ran && finish_output(session);
+    if (!options->interactive)
+        return run_programs(session);
+    signals_be_patient();
+    return repl_start_up(session) && (run_programs(session) || repl_recover(session)) &&
+           repl_run(session);
 }
 
 /* Reports whatever went wrong, in the run or in writing the last of its output. */
@@ -167,8 +214,8 @@ static int conclude(Session *session, bool succeeded)
 
 int session_main(const Options *options, const Backend *cpu, const Backend *gpu)
 {
-    Session session = {.options = options};
-    session.engine = engine_new(&(FrontEnd){cpu, gpu, NULL, show, &session});
+    Session session = {.options = options, .viewer = {show, &session}};
+    session.engine = engine_new(&(FrontEnd){cpu, gpu, session_families, pass_to_viewer, &session});
     if (!session.engine) {
         fputs("tcalc: error: out of memory\n", stderr);
         return STATUS_ERROR;

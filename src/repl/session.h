@@ -5,21 +5,30 @@
 #pragma once
 
 #include "repl/options.h"
+#include "repl/stream.h"
 
 typedef struct Session {
     const Options *options;
     Engine *engine;
     Context *context;
+    Viewer viewer; /* where values go; the stream runner puts its own here */
 
     bool pretty;           /* values are laid out for a person */
     bool input_is_program; /* so it cannot also be the variable stdin */
+    bool input_is_data;    /* it has been read as that */
     bool in_last_script;   /* whose last value goes to -o */
-    bool output_written;
-    Value last_shown; /* retained while -o waits for a value */
+    bool awaits_output;    /* -o has not been written yet */
+    Value last_shown;      /* retained while -o waits for a value */
 } Session;
+
+/* The built-in functions that the front end adds to the engine's. */
+extern const Family session_families[];
 
 /* Does all that the options ask, and gives the exit status. `gpu` may be NULL. */
 int session_main(const Options *options, const Backend *cpu, const Backend *gpu);
+
+/* As engine_compile(), but knows the commands that need no parentheses. */
+Script *session_compile(Session *session, const ScriptText *text, bool *unfinished);
 
 /* `unfinished` is as for engine_compile(); such text is not run, and counts as success. */
 bool session_run(Session *session, const ScriptText *text, bool *unfinished);
@@ -29,8 +38,3 @@ bool session_flush(Session *session);
 
 /* Prints and clears the error. */
 void session_report(Session *session);
-
-static inline Session *session_of(const Call *call)
-{
-    return engine_state(call->engine);
-}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdio.h>
 
 typedef struct TerminalSize {
     int columns, rows;
@@ -22,3 +23,11 @@ typedef struct Styles {
 } Styles;
 
 Styles terminal_styles(void);
+
+/* Writes as much of a UTF-8 text from a user or a file as fits in `room` columns, with '?' for what
+ * cannot be printed, and returns the columns taken. With `output` NULL it only measures. */
+int terminal_put(FILE *output, const char *text, int room);
+
+/* Writes words as a paragraph that fits the window, starting at `column` and continuing at
+ * `indent`. Returns the column that it ends at. */
+int terminal_wrap(const char *text, size_t length, int column, int indent);
