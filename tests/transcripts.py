@@ -34,11 +34,11 @@ class Case:
     expected: list[str] = field(default_factory=list)
 
 
-def parse(path: Path) -> list[Case]:
+def parse(name: str, text: str, first_line: int = 1) -> list[Case]:
     cases: list[Case] = []
-    for number, line in enumerate(path.read_text().splitlines(), 1):
+    for number, line in enumerate(text.splitlines(), first_line):
         if line.startswith("$ "):
-            cases.append(Case(f"{path}:{number}", line[2:]))
+            cases.append(Case(f"{name}:{number}", line[2:]))
         elif not cases or line.startswith("#"):
             continue
         elif line.startswith(">") and not cases[-1].expected:
@@ -59,6 +59,8 @@ def run(case: Case, folder: str, tcalc: Path) -> str | None:
         **os.environ,
         "PATH": f"{tcalc.parent}{os.pathsep}{os.environ['PATH']}",
         "ROOT": str(ROOT),
+        "COLUMNS": "80",
+        "LINES": "24",
         **{f"XDG_{kind}_HOME": f"{folder}/.{kind}" for kind in ("CACHE", "CONFIG", "STATE")},
     }
     done = subprocess.run(
@@ -77,21 +79,31 @@ def run(case: Case, folder: str, tcalc: Path) -> str | None:
     return f"FAIL {case.place}\n$ {case.command}\n-- expected\n{expected}\n-- got\n{actual[:2000]}"
 
 
-def run_file(path: Path, tcalc: Path) -> list[str | None]:
+def can_run(case: Case) -> bool:
+    """AddressSanitizer cannot start in a limited address space."""
+    return not ("TCALC_SANITIZED" in os.environ and "ulimit -v" in case.command)
+
+
+def run_series(cases: list[Case], tcalc: Path) -> list[str | None]:
     with tempfile.TemporaryDirectory() as folder:
-        return [run(case, folder, tcalc) for case in parse(path)]
+        return [run(case, folder, tcalc) for case in cases if can_run(case)]
 
 
-def main(arguments: list[str]) -> int:
-    tcalc = Path(arguments[0]).resolve()
+def run_all(title: str, series: list[list[Case]], tcalc: Path) -> int:
+    """Run each series in a folder of its own, report, and return an exit status."""
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        files = pool.map(lambda name: run_file(Path(name), tcalc), arguments[1:])
-        verdicts = [verdict for file in files for verdict in file]
+        results = pool.map(lambda cases: run_series(cases, tcalc.resolve()), series)
+        verdicts = [verdict for result in results for verdict in result]
     failures = [verdict for verdict in verdicts if verdict]
     for failure in failures:
         print(failure)
-    print(f"transcripts: {len(verdicts) - len(failures)} passed, {len(failures)} failed")
+    print(f"{title}: {len(verdicts) - len(failures)} passed, {len(failures)} failed")
     return 1 if failures or not verdicts else 0
+
+
+def main(arguments: list[str]) -> int:
+    series = [parse(name, Path(name).read_text(encoding="utf-8")) for name in arguments[1:]]
+    return run_all("transcripts", series, Path(arguments[0]))
 
 
 if __name__ == "__main__":

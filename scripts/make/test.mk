@@ -4,12 +4,13 @@ UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
 UNIT_RUNS := $(UNIT_TESTS:=.run)
 SANITIZERS := -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer
 
-.PHONY: test unit-test transcript-test sanitize $(UNIT_RUNS)
-test: unit-test transcript-test
+BINARY_TESTS := transcript-test example-test terminal-test
+.PHONY: test unit-test $(BINARY_TESTS) manual-test sanitize $(UNIT_RUNS)
+test: $(BINARY_TESTS) unit-test manual-test
 	@echo "All tests passed."
 
 # Tests run side by side, so idle threads must not spin.
-test unit-test transcript-test: export OMP_WAIT_POLICY := passive
+test unit-test $(BINARY_TESTS): export OMP_WAIT_POLICY := passive
 
 $(BUILD)/libengine.a: $(ENGINE_OBJECTS)
 	$(BRIEFLY)rm -f $@ && $(AR) rcsT $@ $^
@@ -23,8 +24,19 @@ $(UNIT_RUNS): %.run: %
 	@$< > $<.log 2>&1 || { cat $<.log; exit 1; }
 	@echo "$(notdir $<): $$(grep -c '^\[  *OK \]' $<.log) passed"
 
-transcript-test: $(BUILD)/tcalc | $(addprefix $(BUILD)/has-,test-packages manual-packages plots-packages)
+$(BINARY_TESTS) manual-test: | $(patsubst %,$(BUILD)/has-%-packages,test manual plots)
+
+transcript-test: $(BUILD)/tcalc
 	@python3 tests/transcripts.py $< tests/transcripts/*.txt
+
+example-test: $(BUILD)/tcalc $(BUILD)/builtins.json
+	@python3 tests/examples.py $^
+
+terminal-test: $(BUILD)/tcalc
+	@python3 tests/terminal.py $<
+
+manual-test: man/tcalc.1 $(BUILD)/tcalc-language.7
+	mandoc -Tlint $^
 
 # A finding has a status of its own, so that a test that expects an error cannot mistake it for one.
 sanitize: export ASAN_OPTIONS := detect_leaks=1:allocator_may_return_null=1:exitcode=99
