@@ -19,6 +19,7 @@
     X(openblas_set_num_threads) X(openblas_get_parallel)            \
     X(cblas_sgemm) X(cblas_dgemm) X(cblas_cgemm) X(cblas_zgemm)     \
     X(cblas_ssyrk) X(cblas_dsyrk) X(cblas_cherk) X(cblas_zherk)     \
+    X(cblas_caxpy) X(cblas_zaxpy)                                   \
     X(cblas_strsm) X(cblas_dtrsm) X(cblas_ctrsm) X(cblas_ztrsm)
 /* clang-format on */
 

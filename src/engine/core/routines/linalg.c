@@ -4,11 +4,11 @@
 
 #define REAL float
 #define TYPED(name) name##_f32
-#include "engine/core/routines/linalg_screen.inc"
+#include "engine/core/routines/linalg_screen_template.h"
 
 #define REAL double
 #define TYPED(name) name##_f64
-#include "engine/core/routines/linalg_screen.inc"
+#include "engine/core/routines/linalg_screen_template.h"
 
 int64_t linalg_batch_count(const RoutineCall *call)
 {
@@ -31,11 +31,13 @@ bool linalg_refuse(Context *context, const RoutineCall *call, Defect defect, int
         [DEFECT_NOT_FINITE] = "holds inf or nan",
         [DEFECT_RIGHT_NOT_FINITE] = "has a right-hand side that holds inf or nan",
         [DEFECT_NOT_HERMITIAN] = "is not Hermitian; (a + a.mH) / 2 is its Hermitian part",
-        [DEFECT_SINGULAR] = "is singular",
+        [DEFECT_SINGULAR] = "is singular to working precision",
         [DEFECT_NOT_POSITIVE] = "is not positive definite",
-        [DEFECT_NEEDS_PIVOT] = "has no LU factorisation without pivoting",
-        [DEFECT_NO_CONVERGENCE] = "did not let the iteration converge",
+        [DEFECT_NO_CONVERGENCE] = "defeated the iteration, which did not converge",
         [DEFECT_NO_ROOT] = "is singular and has no principal square root",
+        [DEFECT_OVERFLOW] = "has a result too large for its dtype",
+        [DEFECT_TOO_LARGE] = "is too large for LAPACK's 32-bit work space",
+        [DEFECT_NO_MEMORY] = "needs more work space than there is memory",
         [DEFECT_NOT_REAL] = "has a negative eigenvalue, so the result is complex; "
                             "convert the matrix to a complex dtype first",
     };

@@ -10,12 +10,13 @@
  * calls linalg_screen() first, and linalg_refuse() for the first matrix that the library rejects.
  *
  *   SOLVE             A (n, n), B (n, r) -> X (n, r) with A X = B, by LU with partial pivoting.
- *   INVERSE           A (n, n) -> (n, n). For both, a pivot of exactly zero is DEFECT_SINGULAR.
+ *   INVERSE           A (n, n) -> (n, n). For both, a pivot that is zero, or less than its own
+ *                     rounding error, is DEFECT_SINGULAR.
  *   SOLVE_TRIANGULAR  As SOLVE, reading only the triangle that the options name.
  *   DETERMINANT       A (n, n) -> (), with no overflow on the way.
  *   LOG_DETERMINANT   A (n, n) -> sign (), real log |det| (); 0 and -inf if A is singular.
- *   LEAST_SQUARES     A (m, n), B (m, r) -> X (n, r), the shortest that minimises |A X - B|, and
- *                     the int64 rank () of A, judged after scaling its columns alike.
+ *   LEAST_SQUARES     A (m, n), B (m, r) -> X (n, r), the shortest that minimises |A X - B|. The
+ *                     rank of A is judged with its columns scaled alike.
  *   CHOLESKY          Hermitian A (n, n) -> L (n, n) with A = L L^H and zeros above the diagonal.
  *   LU                A (m, n) -> L and U in one (m, n), and int64 `rows` (m) with A[rows] = L U.
  *   QR                A (m, n) -> R (q, n), [Q (m, q)], where q is k or m; Householder's signs.
@@ -25,6 +26,8 @@
  *   EIG               A (n, n) -> complex w (n), [complex V (n, n)] with columns of norm 1.
  *   MATRIX_EXP, MATRIX_SQRT, MATRIX_LOG
  *                     A (n, n) -> (n, n), the principal value.
+ *   ATTACH            X, A -> X, which the output already holds. It gives a composite function of A
+ *                     a gradient rule of its own, and is the one routine without options.
  *
  * The phase of an eigenvector or of a pair of singular vectors is the backend's own. */
 #pragma once
@@ -35,7 +38,7 @@
     ROUTINE_SOLVE, ROUTINE_INVERSE, ROUTINE_SOLVE_TRIANGULAR, ROUTINE_DETERMINANT,                \
         ROUTINE_LOG_DETERMINANT, ROUTINE_LEAST_SQUARES, ROUTINE_CHOLESKY, ROUTINE_LU, ROUTINE_QR, \
         ROUTINE_SVD, ROUTINE_EIGH, ROUTINE_EIG, ROUTINE_MATRIX_EXP, ROUTINE_MATRIX_SQRT,          \
-        ROUTINE_MATRIX_LOG
+        ROUTINE_MATRIX_LOG, ROUTINE_ATTACH
 
 struct RoutineCall;
 
@@ -45,7 +48,6 @@ typedef struct LinalgOptions {
     double tolerance; /* relative: to A - A^H where A must be Hermitian, else to the rank */
     bool upper;       /* SOLVE_TRIANGULAR */
     bool unit;        /* SOLVE_TRIANGULAR: the diagonal counts as ones */
-    bool no_pivot;    /* LU */
 } LinalgOptions;
 
 /* Why a matrix has no answer. */
@@ -56,9 +58,11 @@ typedef enum Defect {
     DEFECT_NOT_HERMITIAN,
     DEFECT_SINGULAR,
     DEFECT_NOT_POSITIVE,
-    DEFECT_NEEDS_PIVOT,
     DEFECT_NO_CONVERGENCE,
     DEFECT_NO_ROOT,
+    DEFECT_OVERFLOW,
+    DEFECT_TOO_LARGE, /* for a library that counts its work space in 32 bits */
+    DEFECT_NO_MEMORY,
     DEFECT_NOT_REAL, /* the principal value for this real matrix is complex */
 } Defect;
 

@@ -1,0 +1,29 @@
+/* Matrices up to 8 by 8, several at once: each lane of a vector register works on a matrix of its
+ * own, so that no branch or shuffle depends on the data.
+ *
+ * A kernel serves ordinary matrices only. It reports every one that is not finite, nearly singular
+ * or otherwise in doubt, and LAPACK's path decides what is to be done or said about those. */
+#pragma once
+
+#include "engine/core/routine.h"
+#include "engine/cpu/isa.h"
+
+enum { SMALL_SIDE = 8, SMALL_WIDTH = 32 }; /* the most rows of A, and columns of B */
+
+typedef struct SmallBatch {
+    int n, r; /* A is n by n, and B is n by r */
+    double tolerance;
+    const void *a, *b;
+    void *out[2];
+} SmallBatch;
+
+/* Works on `count` matrices from the `first`, no more than a vector holds. Bit i of the result says
+ * that the i'th of them must be done again. A matrix's result does not depend on its neighbours. */
+typedef uint32_t SmallKernel(const SmallBatch *batch, int64_t first, int count);
+
+typedef struct SmallKernels {
+    int vector_size;                                    /* in bytes */
+    SmallKernel *(*find)(Dtype dtype, Routine routine); /* or NULL */
+} SmallKernels;
+
+ISA_DECLARE(SmallKernels, small_matrix_kernels);

@@ -1,0 +1,172 @@
+/* Template: one element from each of LANES matrices, and arithmetic on those. */
+
+typedef REAL V __attribute__((vector_size(VECTOR_SIZE)));
+typedef __typeof__((V){0} < (V){0}) Mask;
+
+typedef struct {
+    V re;
+#if PARTS == 2
+    V im;
+#endif
+} E;
+
+static inline V TYPED(choose)(Mask mask, V if_set, V if_clear)
+{
+    return (V)((mask & (Mask)if_set) | (~mask & (Mask)if_clear));
+}
+
+static inline V TYPED(magnitude)(V x)
+{
+    return (V)((Mask)x & ~(Mask)(-(V){0}));
+}
+
+static inline V TYPED(larger)(V x, V y)
+{
+    return TYPED(choose)(x > y, x, y);
+}
+
+static inline uint32_t TYPED(bits)(Mask mask)
+{
+    uint32_t bits = 0;
+    for (int lane = 0; lane < LANES; lane++)
+        bits |= (uint32_t)mask[lane] & (uint32_t)1 << lane;
+    return bits;
+}
+
+#if PARTS == 2
+static inline E TYPED(add)(E x, E y)
+{
+    return (E){x.re + y.re, x.im + y.im};
+}
+
+static inline E TYPED(sub)(E x, E y)
+{
+    return (E){x.re - y.re, x.im - y.im};
+}
+
+static inline E TYPED(mul)(E x, E y)
+{
+    return (E){x.re * y.re - x.im * y.im, x.re * y.im + x.im * y.re};
+}
+
+static inline E TYPED(scale)(E x, V factor)
+{
+    return (E){x.re * factor, x.im * factor};
+}
+
+static inline E TYPED(over)(E x, V divisor)
+{
+    return (E){x.re / divisor, x.im / divisor};
+}
+
+static inline E TYPED(conj)(E x)
+{
+    return (E){x.re, -x.im};
+}
+
+static inline E TYPED(select)(Mask mask, E x, E y)
+{
+    return (E){TYPED(choose)(mask, x.re, y.re), TYPED(choose)(mask, x.im, y.im)};
+}
+
+static inline V TYPED(size)(E x)
+{
+    return TYPED(magnitude)(x.re) + TYPED(magnitude)(x.im);
+}
+
+/* The divisor is first brought near 1 by a power of two, so that its square stays in range. */
+static inline E TYPED(div)(E x, E y)
+{
+    Mask exponent = (Mask)((V){0} + (REAL)INFINITY), one = (Mask)((V){0} + 1);
+    V power = (V)(one - ((Mask)TYPED(size)(y) & exponent) + one);
+    E turn = TYPED(scale)(TYPED(conj)(y), power);
+    return TYPED(over)(TYPED(mul)(x, turn), TYPED(mul)(y, turn).re);
+}
+#else
+static inline E TYPED(add)(E x, E y)
+{
+    return (E){x.re + y.re};
+}
+
+static inline E TYPED(sub)(E x, E y)
+{
+    return (E){x.re - y.re};
+}
+
+static inline E TYPED(mul)(E x, E y)
+{
+    return (E){x.re * y.re};
+}
+
+static inline E TYPED(scale)(E x, V factor)
+{
+    return (E){x.re * factor};
+}
+
+static inline E TYPED(over)(E x, V divisor)
+{
+    return (E){x.re / divisor};
+}
+
+static inline E TYPED(conj)(E x)
+{
+    return x;
+}
+
+static inline E TYPED(select)(Mask mask, E x, E y)
+{
+    return (E){TYPED(choose)(mask, x.re, y.re)};
+}
+
+static inline V TYPED(size)(E x)
+{
+    return TYPED(magnitude)(x.re);
+}
+
+static inline E TYPED(div)(E x, E y)
+{
+    return (E){x.re / y.re};
+}
+#endif
+
+static inline E TYPED(constant)(double value)
+{
+    return (E){.re = (V){0} + (REAL)value};
+}
+
+static Mask TYPED(not_finite)(const E *x, int length)
+{
+    Mask found = {0};
+    for (int at = 0; at < length; at++)
+        found |= ~(TYPED(size)(x[at]) < (REAL)INFINITY);
+    return found;
+}
+
+/* Reads `length` elements from each of `count` matrices, which begin `step` elements apart, from
+ * element `first` of an array. Idle lanes repeat the first matrix. */
+static void TYPED(load)(E *to, const void *array, int64_t first, int64_t step, int length,
+                        int count)
+{
+    const REAL *from = (const REAL *)array + first * PARTS;
+    V *planes = (V *)to;
+    for (int at = 0; at < length * PARTS; at++) {
+        V plane = from[at] - (V){0};
+        if (count == LANES)
+            for (int lane = 0; lane < LANES; lane++)
+                plane[lane] = from[lane * step * PARTS + at];
+        planes[at] = plane;
+    }
+    for (int lane = 1; count < LANES && lane < count; lane++)
+        for (int at = 0; at < length * PARTS; at++)
+            ((REAL *)to)[at * LANES + lane] = from[lane * step * PARTS + at];
+}
+
+static void TYPED(store)(const E *from, void *array, int64_t first, int64_t step, int length,
+                         int count)
+{
+    for (int lane = 0; lane < count; lane++) {
+        REAL *to = (REAL *)array + (first + lane * step) * PARTS;
+        for (int at = 0; at < length * PARTS; at++)
+            to[at] = ((const REAL *)from)[at * LANES + lane];
+    }
+}

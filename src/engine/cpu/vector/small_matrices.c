@@ -1,0 +1,26 @@
+#include "engine/cpu/linalg/small.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "engine/cpu/linalg/taylor.h"
+
+#if defined(__AVX512F__)
+#define VECTOR_SIZE 64
+#elif defined(__AVX2__)
+#define VECTOR_SIZE 32
+#else
+#define VECTOR_SIZE 16
+#endif
+
+enum { SMALL_AREA = SMALL_SIDE * SMALL_SIDE };
+
+#define LINALG_TEMPLATE "engine/cpu/vector/small_matrices_template.h"
+#include "engine/cpu/linalg/each_dtype.h"
+
+static SmallKernel *find(Dtype dtype, Routine routine)
+{
+    return FOR_DTYPE(kernels, dtype)[routine];
+}
+
+const SmallKernels ISA_NAME(small_matrix_kernels) = {VECTOR_SIZE, find};
