@@ -19,7 +19,7 @@ def makers(seed: str, row_dtype: str) -> dict[str, Any]:
     def randn(*shape: int, dtype: DTypeLike = row_dtype) -> Array:
         if np.dtype(dtype).kind == "c":
             parts = rng.standard_normal((*shape, 2)) * 0.5**0.5
-            return parts.view(complex)[..., 0].astype(dtype)
+            return np.asarray(parts.view(complex)[..., 0], dtype)
         return rng.standard_normal(shape).astype(dtype)
 
     def rand(*shape: int, dtype: DTypeLike = row_dtype) -> Array:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy import pi
 
-Array = np.ndarray[Any, Any]
+Array = Any  # NumPy's stubs lose the type of an array in arithmetic
 
 fs, n, decimation = 2.4e6, 8_000_000, 10
 offset, deviation, ntaps, cutoff = 310e3, 75e3, 101, 110e3

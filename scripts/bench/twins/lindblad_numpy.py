@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-Array = np.ndarray[Any, Any]
+Array = Any  # NumPy's stubs lose the type of an array in arithmetic
 
 levels = 8
 g, detuning, drive = 1.0, 0.3, 0.2
@@ -33,7 +33,7 @@ def expect(op: Array, r: Array) -> float:
 
 rho = np.zeros((2 * levels, 2 * levels), dtype=complex)
 rho[5, 5] = 1
-emitted = 0
+emitted = 0.0
 for step in range(steps):
     k1 = rhs(rho)
     k2 = rhs(rho + dt / 2 * k1)

@@ -31,7 +31,7 @@ def expect(op: Tensor, r: Tensor) -> float:
 
 rho = torch.zeros(2 * levels, 2 * levels, dtype=torch.cdouble)
 rho[5, 5] = 1
-emitted = 0
+emitted = 0.0
 for step in range(steps):
     k1 = rhs(rho)
     k2 = rhs(rho + dt / 2 * k1)

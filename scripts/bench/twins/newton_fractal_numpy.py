@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-Array = np.ndarray[Any, Any]
+Array = Any  # NumPy's stubs lose the type of an array in arithmetic
 
 n, limit, tolerance = 2400, 40, 1e-9
 

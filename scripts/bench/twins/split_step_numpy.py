@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.fft import fft2, fftfreq, ifft2
 
-Array = np.ndarray[Any, Any]
+Array = Any  # NumPy's stubs lose the type of an array in arithmetic
 
 n, box, g = 512, 24.0, 60.0
 dt, steps = 0.002, 100

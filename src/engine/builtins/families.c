@@ -15,6 +15,8 @@ const Family builtin_families[] = {
     {"Order", order_builtins},
     {"Products", product_builtins},
     {"Linear algebra", linalg_builtins},
+    {"Factorisations", factorisation_builtins},
+    {"Norms", norm_builtins},
     {"Fourier transforms", fourier_builtins},
     {"Filters", filter_builtins},
     {"Signals", signal_builtins},

@@ -20,6 +20,8 @@ extern const Builtin scan_builtins[];
 extern const Builtin order_builtins[];
 extern const Builtin product_builtins[];
 extern const Builtin linalg_builtins[];
+extern const Builtin factorisation_builtins[];
+extern const Builtin norm_builtins[];
 extern const Builtin fourier_builtins[];
 extern const Builtin filter_builtins[];
 extern const Builtin signal_builtins[];

@@ -13,6 +13,7 @@
 
 #define BITS 64
 #define REAL double
+#define INTEGER int64_t
 #define EPSILON DBL_EPSILON
 #define PARTS 2
 #define LETTER z
@@ -26,10 +27,12 @@
 #undef LETTER
 #undef BITS
 #undef REAL
+#undef INTEGER
 #undef EPSILON
 
 #define BITS 32
 #define REAL float
+#define INTEGER int32_t
 #define EPSILON FLT_EPSILON
 #define PARTS 2
 #define LETTER c
@@ -43,6 +46,7 @@
 #undef LETTER
 #undef BITS
 #undef REAL
+#undef INTEGER
 #undef EPSILON
 
 /* The four instances of a name, by dtype. */

@@ -1,7 +1,7 @@
 /* Template: one element from each of LANES matrices, and arithmetic on those. */
 
 typedef REAL V __attribute__((vector_size(VECTOR_SIZE)));
-typedef __typeof__((V){0} < (V){0}) Mask;
+typedef INTEGER Mask __attribute__((vector_size(VECTOR_SIZE)));
 
 typedef struct {
     V re;

@@ -1,0 +1,99 @@
+#include "engine/builtins/families.h"
+#include "engine/graph/linalg.h"
+
+static Value tuple_of(const Call *call, Factors factors, int count)
+{
+    return value_tuple_of_nodes(call->context, factors.at, count);
+}
+
+static Value cholesky(const Call *call)
+{
+    Node *lower = node_cholesky(call->graph, "cholesky", argument_tensor(call, 0));
+    return value_of_node(argument_flag(call, 1) ? node_adjoint(call->graph, lower) : lower);
+}
+
+static Value lu(const Call *call)
+{
+    if (!argument_flag(call, 1))
+        return call_fail(call, "there is no form without pivoting");
+    return tuple_of(call, node_lu(call->graph, "lu", argument_tensor(call, 0)), 3);
+}
+
+static Value qr(const Call *call)
+{
+    static const char *const modes[] = {
+        [EXTENT_VALUES] = "r", [EXTENT_REDUCED] = "reduced", [EXTENT_COMPLETE] = "complete", NULL};
+    Node *a = argument_tensor(call, 0);
+    Extent extent = argument_choice(call, 1, modes);
+    Factors factors = node_qr(call->graph, "qr", a, extent);
+    if (extent == EXTENT_VALUES)
+        factors.at[0] = node_full(call->graph, number_integer(0), factors.at[1]->dtype, a->device,
+                                  &(Dims){1, {0}});
+    return tuple_of(call, factors, 2);
+}
+
+static Value svd(const Call *call)
+{
+    Node *a = argument_tensor(call, 0);
+    Extent extent = argument_flag(call, 1) ? EXTENT_COMPLETE : EXTENT_REDUCED;
+    return tuple_of(call, node_svd(call->graph, "svd", a, extent), 3);
+}
+
+static Value singular_values(const Call *call)
+{
+    Node *a = argument_tensor(call, 0);
+    return value_of_node(node_svd(call->graph, "svdvals", a, EXTENT_VALUES).at[1]);
+}
+
+static Value eig(const Call *call)
+{
+    Extent extent = call->builtin->variant;
+    Factors factors =
+        node_eig(call->graph, extent ? "eig" : "eigvals", argument_tensor(call, 0), extent);
+    return extent ? tuple_of(call, factors, 2) : value_of_node(factors.at[0]);
+}
+
+static Value eigh(const Call *call)
+{
+    Extent extent = call->builtin->variant;
+    argument_choice(call, 1, (const char *const[]){"L", "U", NULL}); /* the triangles must agree */
+    Factors factors =
+        node_eigh(call->graph, extent ? "eigh" : "eigvalsh", argument_tensor(call, 0), extent);
+    return extent ? tuple_of(call, factors, 2) : value_of_node(factors.at[0]);
+}
+
+const Builtin factorisation_builtins[] = {
+    {"cholesky(A, *, upper=False)", cholesky,
+     "The lower triangle L with A = L @ L.mH, or with upper its adjoint. A must be Hermitian and "
+     "positive definite.",
+     "cholesky([[4, 2], [2, 10]])", TAKES_ALL, "cholesky((h + h.mH) / 2)"},
+    {"lu(A, *, pivot=True)", lu,
+     "(P, L, U) with A = P @ L @ U: a permutation, a lower triangle with ones on its diagonal, and "
+     "an upper one.",
+     "P, L, U = lu([[1, 2], [4, 4]]); U", TAKES_ALL, "lu(h)[2]"},
+    {"qr(A, mode=\"reduced\")", qr,
+     "(Q, R) with A = Q @ R: orthonormal columns and an upper triangle. Mode \"complete\" makes Q "
+     "square, and \"r\" leaves it empty.",
+     "Q, R = qr([[3, 1], [4, 2]]); R[0, 0]", TAKES_ALL, "qr(a)[0]"},
+    {"svd(A, full_matrices=True)", svd,
+     "(U, S, Vh) with A = U @ diag(S) @ Vh and S descending. With full_matrices, U and Vh are "
+     "completed to square matrices.",
+     "U, S, Vh = svd([[3, 0], [0, -4]]); S", TAKES_ALL, "svd(a)[0] @ svd(a)[2]"},
+    {"svdvals(A)", singular_values, "The singular values, descending.",
+     "svdvals([[3, 0], [0, -4]])", TAKES_ALL},
+    {"eig(A)", eig,
+     "(w, V) with A @ V = V @ diag(w): complex eigenvalues in no set order, and eigenvectors as "
+     "columns of norm 1.",
+     "w, V = eig([[0, -1], [1, 0]]); w", TAKES_ALL, "sum(abs2(eig(a)[1]) * eig(a)[0], -1)",
+     .variant = EXTENT_REDUCED},
+    {"eigvals(A)", eig, "The eigenvalues, complex and in no set order.",
+     "eigvals([[0, -1], [1, 0]])", TAKES_ALL, "sum(eigvals(a)**2)", .variant = EXTENT_VALUES},
+    {"eigh(A, UPLO=\"L\")", eigh,
+     "(w, V) for a Hermitian matrix: real eigenvalues, ascending, and orthonormal eigenvectors as "
+     "columns. Any other matrix is an error, so UPLO changes nothing.",
+     "w, V = eigh([[2, 1j], [-1j, 2]]); w", TAKES_ALL,
+     "abs2(eigh((h + h.mH) / 2)[1]) @ eigh((h + h.mH) / 2)[0]**2", .variant = EXTENT_REDUCED},
+    {"eigvalsh(A, UPLO=\"L\")", eigh, "The real eigenvalues of a Hermitian matrix, ascending.",
+     "eigvalsh([[2, 1], [1, 2]])", TAKES_ALL, "eigvalsh((h + h.mH) / 2)", .variant = EXTENT_VALUES},
+    {0},
+};
