@@ -26,8 +26,9 @@ def escape(text: str) -> str:
 
 
 def prose(text: str) -> Iterator[str]:
-    """Backquotes become bold, and each sentence starts a line, as roff wants."""
+    """Backquotes and names of functions become bold, and each sentence starts a line."""
     pieces = [escape(piece) for piece in " ".join(text.split()).split("`")]
+    pieces[::2] = [re.sub(r"(\w+)\(\)", r"\\fB\1\\fP()", piece) for piece in pieces[::2]]
     pieces[1::2] = [rf"\fB{piece}\fP" for piece in pieces[1::2]]
     for sentence in re.split(r"(?<=[.?!]) (?=[A-Z\\])", "".join(pieces)):
         for line in textwrap.wrap(sentence, 74, break_long_words=False, break_on_hyphens=False):

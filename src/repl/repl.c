@@ -23,8 +23,8 @@ bool repl_recover(Session *session)
     int status;
     if (engine_exited(session->engine, &status))
         return false;
-    if (interrupt_requested && isatty(STDERR_FILENO))
-        fputc('\n', stderr); /* after the terminal's ^C */
+    if (interrupt_requested && isatty(STDERR_FILENO)) /* which has echoed ^C */
+        fputs(terminal_is_capable(STDERR_FILENO) ? "\r\033[K" : "\n", stderr);
     session_report(session);
     interrupt_requested = 0;
     return true;

@@ -163,13 +163,25 @@ static void relay_complaint(const Call *call, int descriptor)
     free(text);
 }
 
+/* A blank line may still hold escape sequences, each of which ends in 'm'. */
+static bool is_blank(const char *line, int length)
+{
+    for (int index = 0; index < length; index++) {
+        if (line[index] == '\033')
+            index += (int)strcspn(line + index, "m");
+        else if (line[index] != ' ')
+            return false;
+    }
+    return true;
+}
+
 static void print_without_padding(const char *text)
 {
     while (*text) {
         int length = (int)strcspn(text, "\n"), used = length;
         while (used > 0 && text[used - 1] == ' ')
             used--;
-        if (used > 0)
+        if (!is_blank(text, used))
             printf("%.*s\n", used, text);
         text += length + (text[length] != '\0');
     }

@@ -70,10 +70,10 @@ static void write_legend(const Figure *figure, const Chart *chart, int index)
     figure_quote(figure, text);
 }
 
-/* The legend stands above the frame, where it can hide no peak. */
+/* The legend stands below the frame, where it can hide no peak. */
 static void write_command(const Figure *figure, const Chart *chart, const char *style)
 {
-    fputs("set key outside top center horizontal Left reverse samplen 2\nplot", figure->script);
+    fputs("set key outside bottom center horizontal Left reverse samplen 2\nplot", figure->script);
     for (int index = 0; index < chart->count; index++) {
         fprintf(figure->script, "%s '-' using 1:2 with %s", index ? "," : "", style);
         write_legend(figure, chart, index);
