@@ -2,9 +2,13 @@
 
 #include "engine/builtins/families.h"
 #include "engine/core/memory.h"
+#include "engine/core/resources.h"
 #include "engine/eval/call.h"
 #include "engine/eval/operators.h"
 #include "engine/eval/text.h"
+
+/* Bytes that are not worth asking the system about. */
+enum { SURELY_FITS = 1 << 30 };
 
 Engine *engine_new(const FrontEnd *front_end)
 {
@@ -213,11 +217,22 @@ static bool write_record(Engine *engine, FILE *output, Record *record)
     return true;
 }
 
+/* A result is written block by block, but one that memory could not hold is refused as it would be
+ * anywhere else, rather than printed for days. */
+static bool write_tensor(Engine *engine, FILE *output, Node *x)
+{
+    double bytes = (double)x->count * dtype_size(x->dtype);
+    if (bytes > SURELY_FITS && bytes > (double)resources_memory(&engine->context) &&
+        !graph_compute(&engine->graph, &x, 1))
+        return false;
+    return files_write_plain(&engine->graph, output, x, engine->precision);
+}
+
 static bool write_plain(Engine *engine, FILE *output, const Value *value, int depth)
 {
     Context *context = &engine->context;
     if (value->kind == VALUE_TENSOR)
-        return files_write_plain(&engine->graph, output, value->tensor, engine->precision);
+        return write_tensor(engine, output, value->tensor);
     if (value->kind == VALUE_RECORD)
         return write_record(engine, output, value->record);
     if ((value->kind != VALUE_TUPLE || value->tuple->is_shape) && value->kind != VALUE_ZIP) {
