@@ -12,7 +12,7 @@ typedef struct Search {
     Completions found;
 } Search;
 
-static void offer(Search *search, const char *name, size_t length, char suffix)
+static void offer(Search *search, const char *name, size_t length, int suffix)
 {
     size_t typed = strlen(search->word);
     if (length < typed || strncmp(name, search->word, typed) != 0)
@@ -30,7 +30,7 @@ static void offer(Search *search, const char *name, size_t length, char suffix)
     found->at[found->count++] = copy;
 }
 
-static void offer_builtins(Search *search, char suffix)
+static void offer_builtins(Search *search, int suffix)
 {
     const Family *family;
     for (int index = 0; (family = engine_family(search->engine, index)); index++) {

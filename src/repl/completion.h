@@ -6,7 +6,7 @@
 typedef struct Completions {
     char **at; /* the array and its strings are from malloc */
     size_t count, capacity;
-    char suffix; /* to follow a word that is the only one, or 0 */
+    int suffix; /* to follow a word that is the only one, or 0 */
 } Completions;
 
 /* `word` is what has been typed so far, from `start` in `line`. Short of memory, finds fewer. */

@@ -72,6 +72,12 @@ static bool print_value(Session *session, Value value)
     if (is_data && options->to && !options->output && !options->each &&
         strcmp(options->to, "plain") != 0)
         return files_save(session->engine, value, "-", options->to, options->precision);
+
+    /* Only a named format is streamed: a slip such as ones(10^6, 10^6) must fail, not print for
+     * days. */
+    if (value.kind == VALUE_TENSOR && !options->to &&
+        !graph_compute(engine_graph(session->engine), &value.tensor, 1))
+        return false;
     return engine_write_plain(session->engine, stdout, value);
 }
 
