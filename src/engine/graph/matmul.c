@@ -87,28 +87,18 @@ Node *node_from_factors(Graph *graph, Node *sum, Dtype dtype)
     return sum->dtype == dtype ? sum : node_cast(graph, sum, dtype);
 }
 
-/* x without the conjugation that is pending on it, under any views; NULL if there is none. */
-static Node *without_conjugate(Graph *graph, Node *x, int most_views)
+/* Views keep a pending conjugation outermost, so it is found here. */
+static bool take_conjugate(Node **x)
 {
-    if (x->value || (x->kind != NODE_CONJ && x->kind != NODE_VIEW))
-        return NULL;
-    if (x->kind == NODE_CONJ)
-        return x->inputs[0];
-    Node *inner = most_views ? without_conjugate(graph, x->inputs[0], most_views - 1) : NULL;
-    return inner ? node_view(graph, inner, x->parameters) : NULL;
-}
-
-static bool take_conjugate(Graph *graph, Node **x)
-{
-    Node *plain = node_is_complex(*x) ? without_conjugate(graph, *x, 4) : NULL;
-    if (plain)
-        *x = plain;
-    return plain;
+    bool is_conjugate = (*x)->kind == NODE_CONJ && !(*x)->value;
+    if (is_conjugate)
+        *x = (*x)->inputs[0];
+    return is_conjugate;
 }
 
 static Node *call_routine(Graph *graph, Node *left, Node *right, const Dims *shape)
 {
-    MatmulOptions options = {take_conjugate(graph, &left), take_conjugate(graph, &right)};
+    MatmulOptions options = {take_conjugate(&left), take_conjugate(&right)};
     bool conjugate_result = options.conjugate_right && !node_is_complex(left);
     options.conjugate_right &= !conjugate_result;
     Request request = {.inputs = {left, right},
