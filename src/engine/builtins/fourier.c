@@ -19,8 +19,7 @@ static bool read_extents(const Call *call, const Node *x, Dims *lengths, Dims *d
     if (call->builtin->variant & ONE_DIM) {
         *dims = (Dims){1, {argument_given(call, 2) ? argument_integer(call, 2) : -1}};
         if (argument_given(call, 1) && argument_integer(call, 1) < 1)
-            return context_fail(call->context, "a transform needs at least one point, not %lld",
-                                (long long)lengths->at[0]);
+            call_fail(call, "n must be positive");
     } else if (!argument_given(call, 2)) {
         dims->count = argument_given(call, 1) ? lengths->count : x->rank;
         for (int index = 0; index < dims->count; index++)

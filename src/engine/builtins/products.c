@@ -1,3 +1,5 @@
+#include <string.h>
+
 #include "engine/builtins/families.h"
 #include "engine/graph/einsum.h"
 #include "engine/graph/matmul.h"
@@ -198,6 +200,13 @@ static Value einsum(const Call *call)
     Nodes operands = argument_tensors(call, 1);
     if (call->context->failed)
         return value_none();
+    /* With one term, a list is the operand itself, unless it holds just one tensor. */
+    const Tuple *given = call->arguments[1].tuple;
+    if (!strchr(equation, ',') && given->count == 1 && given->items[0].kind == VALUE_TUPLE &&
+        (operands.count != 1 || given->items[0].tuple->items[0].kind != VALUE_TENSOR)) {
+        Node *operand = value_to_node(call->graph, given->items[0]);
+        return value_of_node(node_einsum_equation(call->graph, equation, &operand, 1));
+    }
     return value_of_node(node_einsum_equation(call->graph, equation, operands.at, operands.count));
 }
 
