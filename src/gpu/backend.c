@@ -1,0 +1,45 @@
+#include "gpu/gpu.h"
+
+#include "gpu/launch.h"
+#include "gpu/routines.h"
+
+static GpuRoutine *const routines[ROUTINE_COUNT] = {
+    [ROUTINE_SCATTER] = gpu_scatter,
+    [ROUTINE_MASK_COUNT] = gpu_mask_count,
+    [ROUTINE_MASK_SELECT] = gpu_mask_select,
+    [ROUTINE_MASK_UPDATE] = gpu_mask_update,
+    [ROUTINE_SCAN] = gpu_scan,
+    [ROUTINE_SORT] = gpu_sort,
+    [ROUTINE_SEARCH] = gpu_search,
+    [ROUTINE_MATMUL] = gpu_matmul,
+    [ROUTINE_FFT] = gpu_fft,
+    [ROUTINE_SOLVE] = gpu_solve,
+    [ROUTINE_INVERSE] = gpu_solve,
+    [ROUTINE_CHOLESKY] = gpu_cholesky,
+    [ROUTINE_EIGH] = gpu_eigh,
+    [ROUTINE_SVD] = gpu_svd,
+};
+
+static bool run_routine(Context *context, const RoutineCall *call)
+{
+    Job job = job_begin(context, call->device);
+    if (!job_failed(&job))
+        routines[call->routine](&job, call);
+    return job_end(&job);
+}
+
+static RoutineFunction *find_routine(const RoutineCall *call)
+{
+    return routines[call->routine] ? run_routine : NULL;
+}
+
+const Backend gpu_backend = {
+    .allocate = gpu_allocate,
+    .launch = gpu_launch,
+    .find_routine = find_routine,
+    .open = gpu_open,
+    .count_devices = gpu_count_devices,
+    .transfer = gpu_transfer,
+    .synchronize = gpu_synchronize,
+    .close = gpu_close,
+};

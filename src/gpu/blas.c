@@ -1,0 +1,57 @@
+#include "gpu/blas.h"
+
+Cublas cublas;
+
+static Library library = {"libcublas.so.13", "the CUDA Toolkit 13",
+                          CUBLAS_FUNCTIONS(LIBRARY_SYMBOL), &cublas, false};
+
+typedef struct Session {
+    Attachment attachment;
+    cublasHandle_t handle;
+} Session;
+
+static void destroy_session(Attachment *attachment)
+{
+    Session *session = (Session *)attachment;
+    if (session->handle)
+        cublas.cublasDestroy(session->handle);
+}
+
+bool cublas_check(Job *job, cublasStatus_t status)
+{
+    return status == CUBLAS_STATUS_SUCCESS ||
+           job_fail(job, "run cuBLAS", cublas.cublasGetStatusString(status));
+}
+
+cublasHandle_t cublas_handle(Job *job)
+{
+    Session *session = job_attachment(job, sizeof *session, destroy_session);
+    if (!session || !library_open(job->context, &library))
+        return NULL;
+    if (session->handle)
+        return session->handle;
+
+    /* The default mode uses no TF32; the flag keeps partial sums of 16-bit floats in 32 bits. */
+    int mode = CUBLAS_DEFAULT_MATH | CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
+    cublasHandle_t handle = NULL;
+    job_trim(job);
+    if (!cublas_check(job, cublas.cublasCreate(&handle)))
+        return NULL;
+    if (cublas_check(job, cublas.cublasSetMathMode(handle, (cublasMath_t)mode)))
+        session->handle = handle;
+    else
+        cublas.cublasDestroy(handle);
+    return job_failed(job) ? NULL : handle;
+}
+
+cudaDataType library_type(Dtype dtype)
+{
+    switch (dtype) {
+    case DTYPE_FLOAT16: return CUDA_R_16F;
+    case DTYPE_BFLOAT16: return CUDA_R_16BF;
+    case DTYPE_FLOAT32: return CUDA_R_32F;
+    case DTYPE_FLOAT64: return CUDA_R_64F;
+    case DTYPE_COMPLEX64: return CUDA_C_32F;
+    default: return CUDA_C_64F;
+    }
+}

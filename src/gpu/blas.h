@@ -1,0 +1,28 @@
+/* cuBLAS, opened on first use, with one handle for each device. It is column-major. */
+#pragma once
+
+#include <cublas_v2.h>
+
+#include "gpu/driver.h"
+
+/* clang-format off */
+#define CUBLAS_FUNCTIONS(X)                                                                       \
+    X(cublasCreate) X(cublasDestroy) X(cublasSetMathMode) X(cublasGetStatusString)                \
+    X(cublasGemmEx_64) X(cublasGemmStridedBatchedEx_64)                                           \
+    X(cublasSgetrfBatched) X(cublasDgetrfBatched) X(cublasCgetrfBatched) X(cublasZgetrfBatched)   \
+    X(cublasSgetrsBatched) X(cublasDgetrsBatched) X(cublasCgetrsBatched) X(cublasZgetrsBatched)
+/* clang-format on */
+
+typedef struct Cublas {
+    CUBLAS_FUNCTIONS(LIBRARY_FIELD)
+} Cublas;
+
+extern Cublas cublas;
+
+/* NULL if the job has failed, now or before. */
+cublasHandle_t cublas_handle(Job *job);
+
+bool cublas_check(Job *job, cublasStatus_t status);
+
+/* How NVIDIA's libraries name a floating dtype, complex64 or complex128. */
+cudaDataType library_type(Dtype dtype);

@@ -1,0 +1,68 @@
+/* What the factorisations need beside their libraries. The text that includes this defines
+ * Element. */
+
+/* This thread's element, by its line in memory and its place along that line. */
+struct Cell {
+    Element *matrix;
+    int64_t line, place, side;
+
+    __forceinline__ explicit Cell(const MatrixArguments &arguments)
+    {
+        Division lines = divide(thread_number(), arguments.side);
+        side = arguments.side.value;
+        place = lines.remainder;
+        line = divide(lines.quotient, arguments.side).remainder;
+        matrix = (Element *)arguments.elements + (lines.quotient - line) * side;
+    }
+
+    __forceinline__ Pair<double> read(int64_t row, int64_t column) const
+    {
+        return Pair<double>(matrix[row * side + column]);
+    }
+};
+
+__forceinline__ double larger_part_of(Pair<double> z)
+{
+    return fmax(fabs(z.re), fabs(z.im));
+}
+
+/* Raises the flag unless the matrices are plainly fit for use. A few elements stand in for the
+ * largest, so it may be raised for a matrix that the host's exact test then lets pass. */
+KERNEL find_suspects(const MatrixArguments __grid_constant__ arguments)
+{
+    if (thread_number() >= arguments.count)
+        return;
+    Pair<double> own = Pair<double>(((const Element *)arguments.elements)[thread_number()]);
+    bool suspect = !isfinite(own.re) || !isfinite(own.im);
+    if (arguments.tolerance >= 0) {
+        Cell cell(arguments);
+        Pair<double> mirror = cell.read(cell.place, cell.line);
+        double gap = fabs(own.re - mirror.re) + fabs(own.im + mirror.im);
+        double scale = fmax(fmax(larger_part_of(own), fabs(cell.read(cell.line, cell.line).re)),
+                            fabs(cell.read(cell.place, cell.place).re));
+        suspect |= gap > 0.5 * arguments.tolerance * scale;
+    }
+    if (suspect)
+        atomicMax(arguments.flag, 1);
+}
+
+KERNEL set_identity(const MatrixArguments __grid_constant__ arguments)
+{
+    Cell cell(arguments);
+    if (thread_number() < arguments.count)
+        ((Element *)arguments.elements)[thread_number()] = Element(cell.line == cell.place);
+}
+
+/* Above the diagonal of row-major matrices. */
+KERNEL clear_upper(const MatrixArguments __grid_constant__ arguments)
+{
+    Cell cell(arguments);
+    if (thread_number() < arguments.count && cell.place > cell.line)
+        ((Element *)arguments.elements)[thread_number()] = Element(0);
+}
+
+KERNEL list_matrices(const ListArguments __grid_constant__ arguments)
+{
+    if (thread_number() < arguments.count)
+        arguments.list[thread_number()] = arguments.first + thread_number() * arguments.size;
+}

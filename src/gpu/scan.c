@@ -1,0 +1,66 @@
+/* Scans. A few long lines are cut into chunks: one pass totals each chunk, the totals are scanned
+ * in their turn, and a second pass starts each chunk from the total of those before it. */
+#include "gpu/kernel.h"
+#include "gpu/routines.h"
+#include "gpu/source.h"
+
+static bool runs_are_aligned(const void *data, Dtype dtype)
+{
+    return (uintptr_t)data % (uintptr_t)(SCAN_RUN * dtype_size(dtype)) == 0;
+}
+
+/* Takes the data and the sizes from `arguments`. */
+static void scan(Job *job, ScanArguments arguments, Reduction reduction, Dtype input, Dtype output)
+{
+    enum { LEAST_TURNS = 4 }; /* of a team's loop, to repay two more launches */
+    int64_t lines = arguments.outer * arguments.inner, length = arguments.length;
+    arguments.team = team_for(lines, length, SCAN_RUN, arguments.inner == 1);
+    int64_t turn = (int64_t)arguments.team.size * SCAN_RUN;
+    int64_t most_chunks = divide_up(ENOUGH_BLOCKS / 2, team_blocks(arguments.team, lines));
+    int64_t turns = divide_up(length, turn), turns_in_chunk = divide_up(turns, most_chunks);
+    if (turns_in_chunk < LEAST_TURNS)
+        turns_in_chunk = turns < LEAST_TURNS ? turns : LEAST_TURNS;
+    arguments.chunk_length = turns_in_chunk * turn;
+    arguments.chunks = divide_up(turns, turns_in_chunk);
+    arguments.wide = arguments.inner == 1 && (lines == 1 || length % SCAN_RUN == 0) &&
+                     runs_are_aligned(arguments.input, input) &&
+                     runs_are_aligned(arguments.output, output);
+
+    CUfunction kernel = kernel_find(job, source_for_scan(reduction, input, output).text, "scan");
+    int64_t blocks = team_blocks(arguments.team, lines * arguments.chunks);
+    if (arguments.chunks > 1) {
+        Dtype total = total_dtype(reduction, lane_of(output));
+        arguments.totals = job_scratch(job, (size_t)(lines * arguments.chunks * dtype_size(total)));
+        ScanArguments totalling = arguments;
+        totalling.output = NULL;
+        kernel_launch(job, kernel, blocks, &totalling);
+        ScanArguments of_totals = {arguments.totals, arguments.totals, NULL,
+                                   arguments.outer,  arguments.chunks, arguments.inner};
+        scan(job, of_totals, reduction, total, total);
+    }
+    kernel_launch(job, kernel, blocks, &arguments);
+}
+
+void gpu_scan(Job *job, const RoutineCall *call)
+{
+    static const Reduction reductions[SCAN_COUNT] = {[SCAN_SUM] = REDUCE_SUM,
+                                                     [SCAN_PROD] = REDUCE_PROD,
+                                                     [SCAN_MAX] = REDUCE_MAX,
+                                                     [SCAN_MIN] = REDUCE_MIN};
+    const ScanOptions *options = call->options;
+    const Tensor *x = call->inputs[0];
+    ScanArguments arguments = {tensor_data(x), tensor_data(call->outputs[0]), .outer = 1,
+                               .length = x->shape[options->dim]};
+    for (int dim = 0; dim < options->dim; dim++)
+        arguments.outer *= x->shape[dim];
+    arguments.inner = x->count / arguments.outer / arguments.length;
+    scan(job, arguments, reductions[options->scan], x->dtype, x->dtype);
+}
+
+int64_t *count_running(Job *job, const Tensor *mask)
+{
+    int64_t *counts = job_scratch(job, (size_t)mask->count * sizeof *counts);
+    scan(job, (ScanArguments){tensor_data(mask), counts, NULL, 1, mask->count, 1}, REDUCE_SUM,
+         DTYPE_BOOL, DTYPE_INT64);
+    return counts;
+}
