@@ -22,4 +22,34 @@ $(BUILD)/kernel_headers.c: $(KERNEL_HEADERS)
 
 $(BUILD)/kernel_headers.o: $(BUILD)/kernel_headers.c
 	$(COMPILE) -c -o $@ $<
+
+# The test double: see tests/gpu/double/double.h. It keeps its own flags under `make sanitize`.
+DOUBLE := $(BUILD)/gpu-double
+DOUBLE_SOURCE := tests/gpu/double
+DOUBLE_PRELUDE := $(addprefix $(DOUBLE_SOURCE)/,prelude.hpp threads.h compile.sh)
+DOUBLE_HEADERS := $(wildcard $(DOUBLE_SOURCE)/*.h $(DOUBLE_SOURCE)/*.inc)
+DOUBLE_LINK = $(CC) -std=gnu11 -O1 -g -fPIC -shared -fcf-protection=none $(DEFINES) $(WARNINGS) \
+              -Wno-unused-parameter -Wl,-soname,$(@F) -o $@ $(filter %.c %.so.1,$^)
+
+$(DOUBLE)/prelude.hpp.gch: $(DOUBLE_PRELUDE) $(KERNEL_HEADERS)
+	@mkdir -p $(@D)
+	$(abspath $(DOUBLE_SOURCE))/compile.sh $(abspath $(@D))
+
+$(DOUBLE)/libcuda.so.1: $(addprefix $(DOUBLE_SOURCE)/,driver.c execute.c) $(DOUBLE_HEADERS)
+	@mkdir -p $(@D)
+	$(DOUBLE_LINK)
+
+$(DOUBLE)/libnvrtc.so.13: $(DOUBLE_SOURCE)/nvrtc.c $(DOUBLE_PRELUDE) $(DOUBLE)/libcuda.so.1
+	$(DOUBLE_LINK) -DDOUBLE_FOLDER='"$(abspath $(@D))"' \
+	    -DCOMPILE_SCRIPT='"$(abspath $(DOUBLE_SOURCE))/compile.sh"' \
+	    -DPRELUDE_CHECKSUM=$$(cat $(DOUBLE_PRELUDE) | cksum | cut -d' ' -f1)
+
+$(DOUBLE)/libcublas.so.13: $(addprefix $(DOUBLE_SOURCE)/,matrix.c cublas.c cufft.c cusolver.c) \
+                           $(DOUBLE)/libcuda.so.1
+	$(DOUBLE_LINK) -llapacke -lfftw3 -lm
+	ln -sf $(@F) $(@D)/libcufft.so.12
+	ln -sf $(@F) $(@D)/libcusolver.so.12
+
+.PHONY: gpu-double
+gpu-double: $(addprefix $(DOUBLE)/,prelude.hpp.gch libnvrtc.so.13 libcublas.so.13)
 endif
