@@ -7,9 +7,11 @@
 #include "engine/core/resources.h"
 
 enum {
-    TILES_PER_TASK = 32,
-    /* A result larger than this would not stay in the caches, so it is written past them. */
-    STREAMING_BYTES = 24 << 20,
+    TILES_PER_TASK = 16,
+    /* More than this does not stay in the caches: it is fetched early and written past them. */
+    CACHED_BYTES = 24 << 20,
+    /* Fetching more than this for one tile overfills the processor's queue of misses. */
+    TILE_FETCH_BYTES = 6 << 10,
 };
 
 /* One allocation serves every launch, as most are too small to pay for their own. */
@@ -36,20 +38,14 @@ static double element_count(const Job *job)
     return (double)job->tiling.count * job->tiling.rows * job->tiling.width;
 }
 
-/* Threads take runs of tasks as they come free, each a share of what is left. */
-static void run_in_parallel(const Job *job, int threads, int64_t count, Task *task, void *state)
+static void work(const Job *job, int thread, int64_t begin, int64_t end, Task *task, void *state)
 {
-#pragma omp parallel num_threads(threads)
-    {
-        Worker worker;
-        worker_begin(&worker, job, omp_get_thread_num());
-#pragma omp for schedule(static) nowait
-        for (int64_t number = 0; number < count; number++)
-            if (!job_should_stop(job))
-                task(&worker, number, state);
-        if (job->streaming)
-            job->schedule->moves->finish_streaming();
-    }
+    Worker worker;
+    worker_begin(&worker, job, thread);
+    for (int64_t number = begin; number < end && !job_should_stop(job); number++)
+        task(&worker, number, state);
+    if (job->streaming)
+        job->schedule->moves->finish_streaming();
 }
 
 bool job_run(Context *context, Job *job, int64_t count, Task *task, void *state)
@@ -62,15 +58,15 @@ bool job_run(Context *context, Job *job, int64_t count, Task *task, void *state)
     job->scratch = reserve_scratch(context, (size_t)threads * job->scratch_size);
     if (!job->scratch)
         return false;
-    if (threads > 1) {
-        run_in_parallel(job, threads, count, task, state);
+    if (threads == 1) {
+        work(job, 0, 0, count, task, state);
     } else {
-        Worker worker;
-        worker_begin(&worker, job, 0);
-        for (int64_t number = 0; number < count && !job_should_stop(job); number++)
-            task(&worker, number, state);
-        if (job->streaming)
-            job->schedule->moves->finish_streaming();
+        /* Equal stretches, so that each thread finds in its cache what it wrote last time. */
+#pragma omp parallel num_threads(threads)
+        {
+            int thread = omp_get_thread_num(), team = omp_get_num_threads();
+            work(job, thread, count * thread / team, count * (thread + 1) / team, task, state);
+        }
     }
     return job->launch->in_place || !context_interrupted(context);
 }
@@ -89,6 +85,25 @@ static void map_tiles(Worker *worker, int64_t number, void *state)
     }
 }
 
+static void plan_job(Job *job)
+{
+    const Schedule *schedule = job->schedule;
+    const Layout *layout = &job->launch->layout;
+    int64_t count = 1;
+    for (int axis = 0; axis < layout->rank; axis++)
+        count *= layout->shape[axis];
+    bool uncached = count > CACHED_BYTES / 1024 &&
+                    (double)count * (schedule->load_size + schedule->store_size) > CACHED_BYTES;
+    bool halved = uncached && schedule->block == BLOCK_SIZE &&
+                  schedule->load_size * BLOCK_SIZE > TILE_FETCH_BYTES;
+    tiling_choose(&job->tiling, layout, schedule->block >> halved);
+    job->streaming =
+        uncached && !job->launch->in_place && (double)count * schedule->store_size > CACHED_BYTES;
+    job->line_count = 0;
+    if (uncached)
+        prefetch_plan(job);
+}
+
 bool executor_launch(Context *context, Launch *launch)
 {
     Job job;
@@ -96,12 +111,9 @@ bool executor_launch(Context *context, Launch *launch)
     job.schedule = schedule_of(context, launch->program);
     if (!job.schedule)
         return false;
-    tiling_choose(&job.tiling, &launch->layout, job.schedule->block);
-    job.prefetching = job.streaming = false;
+    plan_job(&job);
     if (job.schedule->reduction)
         return reduction_run(context, &job);
-    const Step *last = &job.schedule->steps[job.schedule->step_count - 1];
-    job.streaming = !launch->in_place && element_count(&job) * last->element_size > STREAMING_BYTES;
     int64_t tasks = (job.tiling.count + TILES_PER_TASK - 1) / TILES_PER_TASK;
     return job_run(context, &job, tasks, map_tiles, NULL);
 }

@@ -38,7 +38,9 @@ typedef struct Schedule {
     int *homes;         /* each plane's offset there; planes that are never live together share */
     int uniform_count;  /* the first steps, which run once for a launch */
     int step_count;
-    const Instruction *reduction; /* or NULL; it is not among the steps */
+    uint8_t load_sizes[MAX_OPERANDS]; /* bytes of one element, for the operands loaded per tile */
+    int load_size, store_size;        /* those in all, and the same for stores */
+    const Instruction *reduction;     /* or NULL; it is not among the steps */
     Step steps[];
 } Schedule;
 
@@ -74,14 +76,24 @@ typedef struct Cursor {
 void cursor_seek(Cursor *cursor, const Tiling *tiling, const Layout *layout, int64_t tile);
 void cursor_advance(Cursor *cursor, const Tiling *tiling, const Layout *layout);
 
+/* A cache line to fetch early, in bytes from the current tile of an operand. */
+typedef struct Line {
+    int64_t offset;
+    int slot;
+} Line;
+
+enum { MOST_LINES = 384 };
+
 /* What the threads of one launch share. */
 typedef struct Job {
     Launch *launch;
     const Schedule *schedule;
     Tiling tiling;
-    bool prefetching, streaming; /* for tensors far larger than the caches */
-    char *scratch;               /* of each thread in turn */
+    bool streaming; /* results are written past the caches */
+    char *scratch;  /* of each thread in turn */
     size_t scratch_size;
+    int line_count, lines_per_step;
+    Line lines[MOST_LINES];
 } Job;
 
 typedef struct Worker {
@@ -102,6 +114,16 @@ void worker_run_tile(Worker *worker);
 
 /* The cursor's tile of an operand whose elements take `size` bytes. */
 Tile worker_tile(const Worker *worker, int slot, int size);
+
+typedef struct Prefetcher {
+    uintptr_t corners[MAX_OPERANDS]; /* of the current tile */
+    int next;
+} Prefetcher;
+
+/* Fills in the job's lines; then, for each tile, begin once and take a share before each step. */
+void prefetch_plan(Job *job);
+void prefetch_begin(Prefetcher *prefetcher, const Worker *worker);
+void prefetch_share(Prefetcher *prefetcher, const Job *job);
 
 bool job_should_stop(const Job *job);
 

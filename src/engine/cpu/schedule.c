@@ -133,6 +133,17 @@ static void add_steps(Schedule *schedule, const Program *program, bool uniform)
     }
 }
 
+static void measure_traffic(Schedule *schedule)
+{
+    for (int index = schedule->uniform_count; index < schedule->step_count; index++) {
+        const Step *step = &schedule->steps[index];
+        if (step->action == ACTION_LOAD)
+            schedule->load_size += schedule->load_sizes[step->slot] = (uint8_t)step->element_size;
+        else if (step->action == ACTION_STORE)
+            schedule->store_size += step->element_size;
+    }
+}
+
 const Schedule *schedule_of(Context *context, Program *program)
 {
     if (program->for_cpu)
@@ -153,6 +164,7 @@ const Schedule *schedule_of(Context *context, Program *program)
     schedule->uniform_count = schedule->step_count;
     add_steps(schedule, program, false);
     mark_direct_stores(schedule);
+    measure_traffic(schedule);
 
     Allocation allocation = {work, work + planes, work + 2 * planes, 0};
     allocate_homes(schedule, &allocation);

@@ -129,8 +129,13 @@ void worker_run_tile(Worker *worker)
     if (!job->streaming && !job->launch->in_place &&
         job->tiling.rows * job->tiling.width >= GROUP_SIZE)
         aim_results(worker);
+    Prefetcher prefetcher;
+    if (job->line_count)
+        prefetch_begin(&prefetcher, worker);
     const Step *end = schedule->steps + schedule->step_count;
     for (const Step *step = schedule->steps + schedule->uniform_count; step < end; step++) {
+        if (job->line_count)
+            prefetch_share(&prefetcher, job);
         if (step->action == ACTION_APPLY)
             step->kernel(worker->planes, &step->wiring, count);
         else if (step->action == ACTION_LOAD)

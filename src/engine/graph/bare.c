@@ -21,7 +21,8 @@ typedef __int128 Integer;
 #define COMPLEX_OPERATORS(X) X(MUL, mul) X(DIV, div) X(POW, pow) X(LOGADDEXP, logaddexp)
 #define REAL_OPERATORS(X)                                                                         \
     X(ADD, add) X(SUB, sub) X(FLOOR_DIVIDE, floor_divide) X(REMAINDER, remainder) X(FMOD, fmod)   \
-    X(MAXIMUM, maximum) X(MINIMUM, minimum) X(COPYSIGN, copysign) X(HYPOT, hypot) X(ATAN2, atan2)
+    X(MAXIMUM, maximum) X(MINIMUM, minimum) X(COPYSIGN, copysign) X(HYPOT, hypot) X(ATAN2, atan2) \
+    X(SQUARED_HYPOT, squared_hypot)
 /* clang-format on */
 
 #define AS_REAL(constant, name) [OP_##constant] = name##_f64,

@@ -138,6 +138,7 @@ static Node *partial_slope(Graph *graph, Node *node, int input)
     case OP_COPYSIGN:
         return node_mul(graph, node_unary(graph, OP_SIGN, own), node_unary(graph, OP_SIGN, node));
     case OP_HYPOT: return node_div(graph, own, never_zero(graph, node));
+    case OP_SQUARED_HYPOT: return node_add(graph, own, own);
     case OP_ATAN2: {
         Node *radius = never_zero(graph, node_binary(graph, OP_HYPOT, own, other));
         Node *turn = node_div(graph, node_div(graph, other, radius), radius);

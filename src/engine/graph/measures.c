@@ -7,9 +7,7 @@ Node *node_abs2(Graph *graph, Node *z)
 {
     if (!node_is_complex(z))
         return node_mul(graph, z, z);
-    Node *re = node_widen(graph, node_real(graph, z)), *im = node_widen(graph, node_imag(graph, z));
-    Node *sum = node_add(graph, node_mul(graph, re, re), node_mul(graph, im, im));
-    return node_narrow(graph, sum, dtype_to_real(z->dtype));
+    return node_binary(graph, OP_SQUARED_HYPOT, node_real(graph, z), node_imag(graph, z));
 }
 
 Node *node_angle(Graph *graph, Node *z)

@@ -1,6 +1,8 @@
 /* The steps that are not one fused kernel. */
 #include "engine/graph/planner.h"
 
+enum { DEEPEST_JOIN = 8 };
+
 static bool require_inputs(Graph *graph, Node *node)
 {
     bool ready = true;
@@ -29,54 +31,82 @@ static void step_view(Graph *graph, Node *node)
     tensor_free(copy);
 }
 
-/* Gathers the kernel that writes `part` into a window of the shape of `domain`. Work that someone
- * else also waits for, or that might fail half way, is done on its own first. */
+/* Whether a part can be computed straight into its place. Work that someone else also waits for, or
+ * that might fail half way, is done on its own first. */
+static bool goes_straight(const Graph *graph, const Node *part)
+{
+    return !part->value && part->object.references - part->object.temporary == 1 &&
+           !part->may_fail && graph->context->fuse;
+}
+
+/* Gathers the kernel that writes `part` into a window of the shape of `domain`. */
 static bool collect_part(Graph *graph, Region *region, Node *part, const Node *domain)
 {
-    bool private = part->object.references - part->object.temporary == 1;
-    bool fuses = node_is_fusable(part) && private && part->count == domain->count &&
-                 !part->may_fail && graph->context->fuse;
+    bool fuses =
+        node_is_fusable(part) && goes_straight(graph, part) && part->count == domain->count;
     if (!fuses && part->kind != NODE_CONSTANT && !planner_require(graph, part))
         return false;
     region_collect(graph, region, part, domain);
     return region->ready;
 }
 
-static void write_part(Graph *graph, const Node *node, Tensor *whole, Node *part, int64_t start)
+/* Padding or rolling several dims joins joins; those are all written in one pass. */
+static bool is_nested_join(const Graph *graph, const Node *part, int depth)
 {
-    Region region;
-    Tensor *window =
-        tensor_wrap(graph->context, whole->buffer, node->dtype, part->rank, part->shape);
+    return part->kind == NODE_CONCAT && goes_straight(graph, part) && depth < DEEPEST_JOIN;
+}
+
+static bool require_parts(Graph *graph, Region *region, const Node *join, int depth)
+{
+    bool ready = true;
+    for (int index = join->input_count - 1; index >= 0; index--) {
+        Node *part = join->inputs[index];
+        if (is_nested_join(graph, part, depth))
+            ready &= require_parts(graph, region, part, depth + 1);
+        else if (part->count)
+            ready &= collect_part(graph, region, part, part);
+    }
+    return ready;
+}
+
+static Tensor *window_for(Context *context, const Tensor *whole, int along, const Node *part,
+                          int64_t start)
+{
+    Tensor *window = tensor_wrap(context, whole->buffer, whole->dtype, part->rank, part->shape);
     if (!window)
-        return;
-    bool stacked = part->rank < node->rank;
-    window->offset = start * whole->strides[node->dim];
+        return NULL;
+    bool stacked = part->rank < whole->rank;
+    window->offset = whole->offset + start * whole->strides[along];
     for (int dim = 0; dim < part->rank; dim++)
-        window->strides[dim] = whole->strides[dim + (stacked && dim >= node->dim)];
-    region_collect(graph, &region, part, part);
-    region_compute_into(graph, &region, window, false);
-    tensor_free(window);
+        window->strides[dim] = whole->strides[dim + (stacked && dim >= along)];
+    return window;
+}
+
+static void write_parts(Graph *graph, Region *region, const Node *join, const Tensor *whole)
+{
+    int64_t start = 0;
+    for (int index = 0; index < join->input_count && !graph_failed(graph); index++) {
+        Node *part = join->inputs[index];
+        Tensor *window =
+            part->count ? window_for(graph->context, whole, join->dim, part, start) : NULL;
+        if (window && part->kind == NODE_CONCAT && !part->value) {
+            write_parts(graph, region, part, window);
+        } else if (window) {
+            region_collect(graph, region, part, part);
+            region_compute_into(graph, region, window, false);
+        }
+        tensor_free(window);
+        start += part->rank < join->rank ? 1 : part->shape[join->dim];
+    }
 }
 
 static void step_concat(Graph *graph, Node *node)
 {
     Region region;
-    bool ready = true;
-    for (int index = node->input_count - 1; index >= 0; index--)
-        if (node->inputs[index]->count)
-            ready &= collect_part(graph, &region, node->inputs[index], node->inputs[index]);
-    Tensor *whole =
-        ready ? tensor_new(graph->context, node->device, node->dtype, node->rank, node->shape)
-              : NULL;
-    if (!whole)
+    if (!require_parts(graph, &region, node, 0))
         return;
-    int64_t start = 0;
-    for (int index = 0; index < node->input_count && !graph_failed(graph); index++) {
-        Node *part = node->inputs[index];
-        if (part->count)
-            write_part(graph, node, whole, part, start);
-        start += part->rank < node->rank ? 1 : part->shape[node->dim];
-    }
+    Tensor *whole = tensor_new(graph->context, node->device, node->dtype, node->rank, node->shape);
+    write_parts(graph, &region, node, whole);
     complete_or_discard(graph, node, whole);
 }
 
