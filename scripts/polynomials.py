@@ -60,6 +60,7 @@ FITS = [
         0.35, 0.3),
     Fit("sinh_tail", "sinh" + ODD, odd_tail(mp.sinh), abs, 0, 0.35**2),
     Fit("cosh_tail", "cosh" + EVEN, even_tail(mp.cosh), abs, 0, 0.35**2),
+    Fit("tanh_tail", "tanh" + ODD, odd_tail(mp.tanh), abs, 0, 0.6**2, 0.4),
     Fit("atanh_tail", "atanh" + ODD, odd_tail(mp.atanh), abs, 0, 0.0295),
     Fit("atanh_fine", "atanh(x) = x + x^3/3 + x^5 p(x^2)", fifth_order, square, 0, 0.0295, 4e-4),
     Fit("atan_fine", "atan(x) = x - x^3/3 + x^5 p(-x^2)", fifth_order, square, -0.25, 0, 4e-3,

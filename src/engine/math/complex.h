@@ -115,14 +115,17 @@ RARE C128 careful_sqrt(C128 z)
                     : make_c128(larger, copysign(smaller, z.im));
 }
 
+/* A small z is scaled up, or a part of its root could be subnormal where the result's is not. */
 RARE C128 careful_rsqrt(C128 z)
 {
-    C128 root = careful_sqrt(z);
     if (complex_is_infinite(z))
         return make_c128(0, signed_as(0, -z.im));
-    double size = hypot(root.re, root.im);
-    return size == 0 ? make_c128(INFINITY, NAN)
-                     : make_c128(root.re / size / size, -root.im / size / size);
+    if (is_zero_c128(z))
+        return make_c128(INFINITY, NAN);
+    double scale = larger_part_c128(z) < 1 ? 0x1p500 : 1;
+    C128 root = careful_sqrt(scale_c128(z, scale * scale));
+    double size = hypot(root.re, root.im), shrunk = size / scale;
+    return make_c128(root.re / shrunk / size, -root.im / shrunk / size);
 }
 
 RARE C128 careful_polar(double radius, double angle)
@@ -298,7 +301,7 @@ RARE C128 careful_sinc(C128 z)
 {
     if (z.im == 0 || (fabs(z.re) < 1e-100 && fabs(z.im) < 1e-100))
         return make_c128(special_sinc(z.re), 0);
-    Pair64 growth = pair_scale_f64(pair_f64(MATH_PI, MATH_PI_LOW), fabs(z.im));
+    Pair64 growth = times_pi_f64(fabs(z.im));
     double fading = expm1(-2 * growth.high);
     C128 sine = make_c128(sin_pi(z.re) * (2 + fading), cos_pi(z.re) * copysign(fading, z.im));
     C128 ratio = careful_div(sine, z);

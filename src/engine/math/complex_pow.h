@@ -40,18 +40,11 @@ QUICK bool is_whole_exponent(C128 w)
     return (w.im == 0) & (w.re == rint(w.re)) & (fabs(w.re) < 0x1p31);
 }
 
-/* One step of raising to a whole power, from the exponent's highest bit down. Until the first bit
- * that is set, the power is 1 and stays so. */
-QUICK ComplexPair raise_by_bit(ComplexPair power, C128 z, bool bit)
+/* z^n from z^|n|. It declines to invert a power that has lost digits to underflow. */
+QUICK C128 finish_whole_power(ComplexPair power, double n)
 {
-    ComplexPair factor = complex_pair_of(make_c128(bit ? z.re : 1, bit ? z.im : 0));
-    return complex_pair_mul(complex_pair_mul(power, power), factor);
-}
-
-/* z^n from z^|n|. It declines if the low parts can have underflowed. */
-QUICK C128 finish_whole_power(C128 value, C128 z, double n)
-{
-    value.re = only_if_f64((larger_part_c128(value) > 0x1p-960) | is_zero_c128(z), value.re);
+    C128 value = make_c128(power.re.high, power.im.high);
+    value.re = only_if_f64((n >= 0) | (larger_part_c128(value) > 0x1p-1000), value.re);
     C128 inverse = quick_div_c128(make_c128(1, 0), value);
     return make_c128(n < 0 ? inverse.re : value.re, n < 0 ? inverse.im : value.im);
 }
@@ -59,9 +52,13 @@ QUICK C128 finish_whole_power(C128 value, C128 z, double n)
 static inline C128 whole_power(C128 z, double n)
 {
     ComplexPair power = complex_pair_of(make_c128(1, 0));
-    for (int bit = n == 0 ? -1 : ilogb(n); bit >= 0; bit--)
-        power = raise_by_bit(power, z, (uint32_t)fabs(n) >> bit & 1);
-    return finish_whole_power(make_c128(power.re.high, power.im.high), z, n);
+    for (int bit = n == 0 ? -1 : ilogb(n); bit >= 0; bit--) {
+        if ((uint32_t)fabs(n) >> bit & 1)
+            power = complex_pair_mul(power, complex_pair_of(z));
+        if (bit > 0)
+            power = complex_pair_mul(power, power);
+    }
+    return finish_whole_power(power, n);
 }
 
 /* log z, to about 2^-60 in the angle and 2^-65 in the real part. */
@@ -73,7 +70,7 @@ QUICK ComplexPair fine_log_c128(C128 z)
     Octant_f64 octant = octant_of_f64(z.im, z.re);
     Pair64 t = pair_div_f64(pair_of_f64(octant.above), octant.below);
     Pair64 angle =
-        pair_add_f64(pair_scale_f64(pair_f64(MATH_PI / 4, MATH_PI_LOW / 4), octant.eighths),
+        pair_add_f64(times_pi_f64(octant.eighths / 4),
                      odd_series_f64(t, -1, atan_fine_f64(-t.high * t.high)));
     return complex_pair(pair_f64(twice.high / 2, twice.low / 2),
                         pair_f64(flip_f64(angle.high, z.im), flip_f64(angle.low, z.im)));

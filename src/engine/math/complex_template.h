@@ -33,12 +33,13 @@ static inline Z C(pow)(Z z, Z w)
 
 static inline Z C(logaddexp)(Z z, Z w)
 {
-    return C(narrow)(careful_logaddexp(C(widen)(z), C(widen)(w)));
+    Z result = MATH_ON_GPU ? C(quick_logaddexp)(z, w) : C(make)(NAN, NAN);
+    return C(settle)(result, z, w, careful_logaddexp);
 }
 
 static inline Z C(sinc)(Z z)
 {
-    return C(narrow)(careful_sinc(C(widen)(z)));
+    return C(unary)(z, C(quick_sinc), careful_sinc);
 }
 
 static inline Z R(polar)(T radius, T angle)

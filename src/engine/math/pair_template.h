@@ -87,11 +87,22 @@ QUICK PAIR R(pair_mul)(PAIR a, PAIR b)
     return R(pair)(product.high, R(multiply_add)(a.high, b.low, product.low));
 }
 
+QUICK T R(left_over)(PAIR a, PAIR b, T quotient)
+{
+    return R(multiply_add)(-quotient, b.low, LIBM(fma)(-quotient, b.high, a.high) + a.low);
+}
+
 QUICK PAIR R(pair_div)(PAIR a, PAIR b)
 {
     T reciprocal = 1 / b.high, quotient = a.high * reciprocal;
-    T rest = LIBM(fma)(-quotient, b.high, a.high) + R(multiply_add)(-quotient, b.low, a.low);
-    return R(pair)(quotient, rest * reciprocal);
+    return R(pair)(quotient, R(left_over)(a, b, quotient) * reciprocal);
+}
+
+/* The same, rounded. */
+QUICK T R(pair_ratio)(PAIR a, PAIR b)
+{
+    T reciprocal = 1 / b.high, quotient = a.high * reciprocal;
+    return LIBM(fma)(R(left_over)(a, b, quotient), reciprocal, quotient);
 }
 
 QUICK PAIR R(pair_sqrt)(PAIR x)

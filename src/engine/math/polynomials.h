@@ -51,6 +51,25 @@ QUICK double cosh_tail_f64(double x)
     return polynomial_f64(x, terms, 5);
 }
 
+/* tanh(x) = x + x^3 p(x^2), for p on [0, 0.36]. */
+QUICK float tanh_tail_f32(float x)
+{
+    const float terms[] = {-3.33332986e-01f, 1.33319393e-01f, -5.37850969e-02f, 2.08001435e-02f,
+                           -5.89989685e-03f};
+    return polynomial_f32(x, terms, 5);
+}
+
+/* tanh(x) = x + x^3 p(x^2), for p on [0, 0.36]. */
+QUICK double tanh_tail_f64(double x)
+{
+    const double terms[] = {
+        -3.3333333333333121e-01, 1.3333333333299305e-01,  -5.3968253949192108e-02,
+        2.1869488001096362e-02,  -8.8632267664700663e-03, 3.5920373400356470e-03,
+        -1.4552153607611440e-03, 5.8718893701750546e-04,  -2.3039882369877310e-04,
+        7.9317193430801392e-05,  -1.7180742260461250e-05};
+    return polynomial_f64(x, terms, 11);
+}
+
 /* atanh(x) = x + x^3 p(x^2), for p on [0, 0.0295]. */
 QUICK float atanh_tail_f32(float x)
 {

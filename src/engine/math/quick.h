@@ -12,6 +12,15 @@
 
 #include "engine/math/polynomials.h"
 
+/* The structures that the templates define, once for each width. */
+#define REDUCED R(Reduced)
+#define FACTORS R(Factors)
+#define SPLIT R(Split)
+#define OCTANT R(Octant)
+#define DIVISION R(Division)
+#define NORM C(Norm)
+#define ROOTS C(Roots)
+
 #define MATH_TEMPLATE "engine/math/quick_arithmetic_template.h"
 #include "engine/math/each_width.h"
 #define MATH_TEMPLATE "engine/math/quick_exp_template.h"

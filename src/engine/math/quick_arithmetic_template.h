@@ -84,7 +84,7 @@ QUICK T C(normalizer)(Z z)
 /* Whether z is not 0, and yet too close to the subnormals to keep its digits in a product. */
 QUICK bool C(is_faint)(Z z)
 {
-    return ((R(bits_of)(z.re) | R(bits_of)(z.im)) & ~SIGN_BIT) - 1 < (BITS)32 << FRACTION_BITS;
+    return ((R(bits_of)(z.re) | R(bits_of)(z.im)) & ~SIGN_BIT) - 1 < (BITS)WIDTH << FRACTION_BITS;
 }
 
 /* Never fused, so that z * conj(z) is real. */

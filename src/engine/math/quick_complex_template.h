@@ -2,9 +2,9 @@
 
 /* Scaling down comes last, to round a subnormal part once. Where the modulus overflows, a part may
  * not. */
-QUICK Z C(exp_toward)(R(Reduced) x, Z direction)
+QUICK Z C(exp_toward)(REDUCED x, Z direction)
 {
-    R(Factors) factors = R(exp_factors)(x);
+    FACTORS factors = R(exp_factors)(x);
     T modulus = factors.value * factors.scale;
     Z z = C(scale)(direction, modulus > 1 ? modulus : factors.value);
     return C(scale)(z, modulus > 1 ? R(only_if)(modulus < INFINITY, 1) : factors.scale);
@@ -49,17 +49,17 @@ QUICK Z C(quick_sigmoid)(Z z)
  * cancels to nothing, and the errors are all there is of the logarithm. */
 typedef struct {
     T exponent, fraction, errors[3];
-} C(Norm);
+} NORM;
 
-QUICK C(Norm) C(split_norm)(Z z)
+QUICK NORM C(split_norm)(Z z)
 {
     T scale = C(normalizer)(z);
     z = C(scale)(z, scale);
     PAIR xx = R(exact_product)(z.re, z.re), yy = R(exact_product)(z.im, z.im);
     PAIR highs = R(exact_sum)(xx.high, yy.high), lows = R(exact_sum)(xx.low, yy.low);
-    R(Split) split = R(split)(highs.high);
+    SPLIT split = R(split)(highs.high);
     T exponent = split.exponent - 2 * R(exponent_of_bits)(R(bits_of)(scale));
-    C(Norm)
+    NORM
     norm = {R(only_if)(highs.high > 0, exponent),
             split.fraction,
             {highs.low * split.scale, lows.high * split.scale, lows.low * split.scale}};
@@ -68,7 +68,7 @@ QUICK C(Norm) C(split_norm)(Z z)
 
 QUICK T C(log_of_abs)(Z z)
 {
-    C(Norm) norm = C(split_norm)(z);
+    NORM norm = C(split_norm)(z);
     T f = norm.fraction + norm.errors[0] + norm.errors[1] + norm.errors[2];
     T logarithm = R(join_log)(norm.exponent, f, R(log1p_excess)(f)) / 2;
     return C(is_zero)(z) ? -INFINITY : logarithm;
@@ -95,6 +95,14 @@ QUICK Z C(quick_log1p)(Z z)
     Z left = C(quick_log)(C(make)(1 + z.re, z.im));
     T right = R(quick_log1p)(R(squares_plus)(z.re, z.im, 2 * z.re)) / 2;
     return C(make)(z.re < (T)-0.5 ? left.re : right, left.im);
+}
+
+QUICK Z C(quick_logaddexp)(Z z, Z w)
+{
+    bool swap = z.re < w.re;
+    Z gap = C(scale)(C(make)(w.re - z.re, w.im - z.im), swap ? -1 : 1);
+    Z rest = C(quick_log1p)(C(quick_exp)(gap));
+    return C(make)((swap ? w.re : z.re) + rest.re, (swap ? w.im : z.im) + rest.im);
 }
 
 QUICK Z C(quick_sinh)(Z z)
@@ -137,32 +145,46 @@ QUICK Z C(quick_tan)(Z z)
     return C(over_i)(C(quick_tanh)(C(times_i)(z)));
 }
 
+/* The real part is reduced before it meets pi, and the imaginary one keeps the product's error. */
+QUICK Z C(quick_sinc)(Z z)
+{
+    T shifted = 2 * z.re + ROUNDER;
+    REDUCED angle = {R(bits_of)(shifted), R(times_pi)(z.re - (shifted - ROUNDER) / 2)};
+    PAIR growth = R(times_pi)(z.im);
+    Z circular = R(cis_of_reduced)(angle), hyperbolic = R(hyperbolic)(growth.high);
+    Z sine = C(make)(circular.im * LIBM(fma)(hyperbolic.im, growth.low, hyperbolic.re),
+                     circular.re * LIBM(fma)(hyperbolic.re, growth.low, hyperbolic.im));
+    Z ratio = C(quick_div)(sine, C(scale)(z, (T)MATH_PI));
+    T re = R(only_if)((LIBM(fabs)(z.re) < ROUNDER / 8) & C(is_finite)(ratio), ratio.re);
+    return C(make)(C(is_zero)(z) ? 1 : re, z.im == 0 ? 0 : ratio.im);
+}
+
 /* The inverses follow complex_inverse.h. Both asin and acos stand on sqrt(1 - z) and sqrt(1 + z).
  */
 typedef struct {
     Z minus, plus;
     T height; /* the imaginary part of asin(z) */
-} C(Roots);
+} ROOTS;
 
-QUICK C(Roots) C(roots_about_one)(Z z)
+QUICK ROOTS C(roots_about_one)(Z z)
 {
     Z minus = C(quick_sqrt)(C(make)(1 - z.re, -z.im)),
       plus = C(quick_sqrt)(C(make)(1 + z.re, z.im));
-    C(Roots)
+    ROOTS
     roots = {minus, plus, R(quick_asinh)(LIBM(fma)(minus.re, plus.im, -minus.im * plus.re))};
     return roots;
 }
 
 QUICK Z C(quick_asin)(Z z)
 {
-    C(Roots) roots = C(roots_about_one)(z);
+    ROOTS roots = C(roots_about_one)(z);
     T across = LIBM(fma)(roots.minus.re, roots.plus.re, -roots.minus.im * roots.plus.im);
     return C(make)(R(quick_atan2)(z.re, across), roots.height);
 }
 
 QUICK Z C(quick_acos)(Z z)
 {
-    C(Roots) roots = C(roots_about_one)(z);
+    ROOTS roots = C(roots_about_one)(z);
     return C(make)(2 * R(quick_atan2)(roots.minus.re, roots.plus.re), -roots.height);
 }
 

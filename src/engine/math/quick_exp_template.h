@@ -4,12 +4,12 @@
 typedef struct {
     BITS steps;
     PAIR rest;
-} R(Reduced);
+} REDUCED;
 
-QUICK R(Reduced) R(reduce_by_ln2)(PAIR x)
+QUICK REDUCED R(reduce_by_ln2)(PAIR x)
 {
     T shifted = LIBM(fma)(x.high, (T)MATH_LOG2_E, ROUNDER), steps = shifted - ROUNDER;
-    R(Reduced)
+    REDUCED
     reduced = {
         R(bits_of)(shifted),
         {LIBM(fma)(steps, -(T)MATH_LN2, x.high), LIBM(fma)(steps, -LOW_PART(MATH_LN2), x.low)}};
@@ -31,19 +31,19 @@ QUICK T R(expm1_excess)(PAIR rest)
 /* An exponential as two factors, each within range, whose product may be subnormal or infinite. */
 typedef struct {
     T value, scale;
-} R(Factors);
+} FACTORS;
 
-QUICK R(Factors) R(exp_factors)(R(Reduced) x)
+QUICK FACTORS R(exp_factors)(REDUCED x)
 {
     T growth = x.rest.high + R(expm1_excess)(x.rest), first = R(power_of_two)(x.steps >> 1);
-    R(Factors)
+    FACTORS
     factors = {LIBM(fma)(growth, first, first), R(power_of_two)(x.steps - (x.steps >> 1))};
     return factors;
 }
 
-QUICK T R(exp_of_reduced)(R(Reduced) x)
+QUICK T R(exp_of_reduced)(REDUCED x)
 {
-    R(Factors) factors = R(exp_factors)(x);
+    FACTORS factors = R(exp_factors)(x);
     return factors.value * factors.scale;
 }
 
@@ -54,7 +54,7 @@ QUICK T R(clamp_size)(T x, T limit)
 }
 
 /* Beyond the limit, e^x is 0 or infinite. */
-QUICK R(Reduced) R(reduce_exponent)(PAIR x)
+QUICK REDUCED R(reduce_exponent)(PAIR x)
 {
     T limit = BY_WIDTH(105, 746), low = LIBM(fabs)(x.high) > limit ? (T)-0.0 : x.low;
     return R(reduce_by_ln2)(R(pair)(R(clamp_size)(x.high, limit), low));
@@ -75,11 +75,11 @@ QUICK PAIR R(times_ln2)(T x)
     return R(pair_scale)(R(pair)((T)MATH_LN2, LOW_PART(MATH_LN2)), x);
 }
 
-QUICK R(Reduced) R(reduce_binary_exponent)(T x)
+QUICK REDUCED R(reduce_binary_exponent)(T x)
 {
     x = R(clamp_size)(x, BY_WIDTH(152, 1077));
     T shifted = x + ROUNDER;
-    R(Reduced) reduced = {R(bits_of)(shifted), R(times_ln2)(x - (shifted - ROUNDER))};
+    REDUCED reduced = {R(bits_of)(shifted), R(times_ln2)(x - (shifted - ROUNDER))};
     return reduced;
 }
 
@@ -94,17 +94,11 @@ QUICK bool R(is_moderate)(T x)
     return LIBM(fabs)(x) < BY_WIDTH(87, 708);
 }
 
-QUICK T R(expm1_of_moderate)(T x)
-{
-    R(Reduced) reduced = R(reduce_by_ln2)(R(pair_of)(x));
-    T scale = R(power_of_two)(reduced.steps);
-    return LIBM(fma)(scale, R(expm1_excess)(reduced.rest),
-                     LIBM(fma)(scale, reduced.rest.high, scale - 1));
-}
-
 QUICK T R(quick_expm1)(T x)
 {
-    T value = LIBM(copysign)(R(expm1_of_moderate)(x), x);
+    REDUCED reduced = R(reduce_by_ln2)(R(pair_of)(x));
+    T scale = R(power_of_two)(reduced.steps), head = LIBM(fma)(scale, reduced.rest.high, scale - 1);
+    T value = LIBM(copysign)(LIBM(fma)(scale, R(expm1_excess)(reduced.rest), head), x);
     return x < -40 ? -1 : R(only_if)(R(is_moderate)(x), value);
 }
 
@@ -112,7 +106,7 @@ QUICK T R(quick_expm1)(T x)
  * of two. Nothing cancels near zero and nothing is divided. */
 QUICK Z R(hyperbolic)(T x)
 {
-    R(Reduced) reduced = R(reduce_by_ln2)(R(pair_of)(LIBM(fabs)(x)));
+    REDUCED reduced = R(reduce_by_ln2)(R(pair_of)(LIBM(fabs)(x)));
     T up = R(only_if)(R(is_moderate)(x), R(power_of_two)(reduced.steps - 1));
     T down = R(power_of_two)(~reduced.steps), even = up + down, odd = up - down;
     T head = reduced.rest.high, r = R(pair_round)(reduced.rest), square = r * r;
@@ -133,25 +127,30 @@ QUICK T R(quick_sinh)(T x)
     return R(hyperbolic)(x).im;
 }
 
+QUICK T R(exp_of_moderate)(T x)
+{
+    REDUCED reduced = R(reduce_by_ln2)(R(pair_of)(x));
+    T scale = R(power_of_two)(reduced.steps);
+    return LIBM(fma)(reduced.rest.high + R(expm1_excess)(reduced.rest), scale, scale);
+}
+
 QUICK T R(quick_tanh)(T x)
 {
-    T growth = R(expm1_of_moderate)(2 * R(clamp_size)(LIBM(fabs)(x), BY_WIDTH(10, 20)));
-    PAIR ratio = R(pair_div)(R(pair_of)(growth), R(ordered_sum)(2, growth));
-    return R(flip)(R(pair_round)(ratio), x);
+    T size = LIBM(fabs)(x), square = x * x;
+    T near = LIBM(fma)(size * square, R(tanh_tail)(square), size);
+    T far = 1 - 2 / (R(exp_of_moderate)(size + size) + 1);
+    return R(flip)(size > 20 ? 1 : size < (T)0.6 ? near : far, x);
 }
 
 QUICK T R(quick_sigmoid)(T x)
 {
     T small = R(quick_exp)(-LIBM(fabs)(x));
-    return R(pair_round)(R(pair_div)(R(pair_of)(x < 0 ? small : 1), R(ordered_sum)(1, small)));
+    return R(pair_ratio)(R(pair_of)(x < 0 ? small : 1), R(ordered_sum)(1, small));
 }
 
 QUICK T R(quick_erf)(T x)
 {
-    T size = R(clamp_size)(LIBM(fabs)(x), BY_WIDTH(4, 6));
-    T near = LIBM(fma)(size, R(erf_near)(size * size), size);
-    R(Reduced) power = R(reduce_by_ln2)(R(pair_of)(R(erf_far)(size - 1)));
-    T far = LIBM(fma)(-R(power_of_two)(power.steps),
-                      1 + (power.rest.high + R(expm1_excess)(power.rest)), 1);
-    return R(flip)(size < 1 ? near : far, x);
+    T size = LIBM(fabs)(x), near = LIBM(fma)(size, R(erf_near)(x * x), size);
+    T far = 1 - R(exp_of_moderate)(R(erf_far)(size - 1));
+    return R(flip)(size > BY_WIDTH(4, 6) ? 1 : size < 1 ? near : far, x);
 }

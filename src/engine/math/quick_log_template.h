@@ -1,11 +1,10 @@
 /* Template: the quick logarithms, and what is made of them. See quick.h. */
 
-/* A positive number as 2^exponent (1 + fraction), with 1 + fraction between sqrt(1/2) and sqrt(2).
- */
+/* A positive number as 2^exponent (1 + fraction), where sqrt(1/2) <= 1 + fraction < sqrt(2). */
 typedef struct {
     T exponent, fraction;
     T scale; /* 2^-exponent */
-} R(Split);
+} SPLIT;
 
 /* Without a conversion from a 64-bit integer, which AVX2 lacks. */
 QUICK T R(exponent_of_bits)(BITS bits)
@@ -13,11 +12,11 @@ QUICK T R(exponent_of_bits)(BITS bits)
     return OF_BITS(bits >> FRACTION_BITS | R(bits_of)(ROUNDER)) - (ROUNDER + EXPONENT_BIAS);
 }
 
-QUICK R(Split) R(split)(T x)
+QUICK SPLIT R(split)(T x)
 {
     BITS one = R(bits_of)(1), raised = R(bits_of)(x) + (one - R(bits_of)((T)MATH_SQRT_HALF));
     BITS power = raised & EXPONENT_FIELD;
-    R(Split)
+    SPLIT
     split = {R(exponent_of_bits)(raised), OF_BITS(R(bits_of)(x) - power + one) - 1,
              R(invert_power)(OF_BITS(power))};
     return split;
@@ -43,13 +42,13 @@ QUICK T R(join_log)(T exponent, T fraction, T excess)
 
 QUICK T R(log_of_normal)(T x)
 {
-    R(Split) split = R(split)(x);
+    SPLIT split = R(split)(x);
     return R(join_log)(split.exponent, split.fraction, R(log1p_excess)(split.fraction));
 }
 
 QUICK T R(log_of_pair)(PAIR x)
 {
-    R(Split) split = R(split)(x.high);
+    SPLIT split = R(split)(x.high);
     T low = x.low * split.scale, excess = R(log1p_excess)(split.fraction + low) + low;
     return R(only_if)(R(can_split)(x.high), R(join_log)(split.exponent, split.fraction, excess));
 }
@@ -73,14 +72,14 @@ QUICK T R(scaled_log1p)(T f, PAIR factor, T addend)
 
 QUICK T R(quick_log2)(T x)
 {
-    R(Split) split = R(split)(x);
+    SPLIT split = R(split)(x);
     PAIR factor = R(pair)((T)MATH_LOG2_E, LOW_PART(MATH_LOG2_E));
     return R(log_or_limit)(x, split.exponent + R(scaled_log1p)(split.fraction, factor, 0));
 }
 
 QUICK T R(quick_log10)(T x)
 {
-    R(Split) split = R(split)(x);
+    SPLIT split = R(split)(x);
     PAIR factor = R(pair)((T)MATH_LOG10_E, LOW_PART(MATH_LOG10_E));
     T small = R(scaled_log1p)(split.fraction, factor, split.exponent * LOW_PART(MATH_LOG10_2));
     return R(log_or_limit)(x, LIBM(fma)(split.exponent, (T)MATH_LOG10_2, small));
@@ -129,7 +128,8 @@ QUICK T R(quick_atanh)(T x)
     return R(is_slight)(x) ? x : value;
 }
 
-/* t (1 + u/3 + u^2 rest) for u = sign t^2: the series of atanh, or of atan if sign is -1. */
+/* t (1 + u/3 + u^2 rest) for u = sign t^2: the series of atanh, or of atan if sign is -1. Its slope
+ * is 1 / (1 - u), and the u of atanh is small enough for three terms of that. */
 QUICK PAIR R(odd_series)(PAIR t, T sign, T rest)
 {
     PAIR u = R(exact_product)(sign * t.high, t.high);
@@ -137,7 +137,8 @@ QUICK PAIR R(odd_series)(PAIR t, T sign, T rest)
         R(ordered_sum)((T)MATH_THIRD, R(multiply_add)(u.high, rest, LOW_PART(MATH_THIRD)));
     PAIR excess = R(pair_mul)(R(pair_scale)(u, t.high), factor);
     PAIR sum = R(ordered_sum)(t.high, excess.high);
-    return R(pair)(sum.high, sum.low + (excess.low + t.low / (1 - u.high)));
+    T slope = sign > 0 ? R(multiply_add)(u.high, u.high, 1 + u.high) : 1 / (1 - u.high);
+    return R(pair)(sum.high, sum.low + R(multiply_add)(t.low, slope, excess.low));
 }
 
 /* exponent * log(2) + log1p(f), with the ten or so extra bits that a power needs. */
@@ -152,7 +153,7 @@ QUICK PAIR R(fine_log)(T exponent, PAIR f)
 
 QUICK T R(quick_pow)(T x, T y)
 {
-    R(Split) split = R(split)(LIBM(fabs)(x));
+    SPLIT split = R(split)(LIBM(fabs)(x));
     PAIR logarithm = R(fine_log)(split.exponent, R(pair_of)(split.fraction));
     T size = R(only_if)(R(can_split)(LIBM(fabs)(x)), R(exp_of_pair)(R(pair_scale)(logarithm, y)));
     size = (x == 0) & (y > 0) ? 0 : size;

@@ -1,15 +1,20 @@
 /* Template: the quick circular functions, their inverses, and remainders. See quick.h. */
 
+QUICK PAIR R(times_pi)(T x)
+{
+    return R(pair_scale)(R(pair)((T)MATH_PI, LOW_PART(MATH_PI)), x);
+}
+
 /* Takes quarter turns from an x that is not negative. With pi in three parts, even the closest that
  * an argument below the limit comes to a multiple of it leaves a full set of digits. */
-QUICK R(Reduced) R(reduce_by_quarter_turns)(T x)
+QUICK REDUCED R(reduce_by_quarter_turns)(T x)
 {
     T shifted = LIBM(fma)(x, (T)(2 / MATH_PI), ROUNDER), steps = shifted - ROUNDER;
     T first = R(only_if)(x < BY_WIDTH(0x1p20f, 0x1p44), LIBM(fma)(steps, -(T)MATH_PI / 2, x));
     PAIR second = R(exact_product)(steps, -LOW_PART(MATH_PI) / 2);
     PAIR rest = R(ordered_sum)(first, second.high);
     rest.low += LIBM(fma)(steps, BY_WIDTH(1.71512451e-15f, 1.4973849048591698e-33), second.low);
-    R(Reduced) reduced = {R(bits_of)(shifted), rest};
+    REDUCED reduced = {R(bits_of)(shifted), rest};
     return reduced;
 }
 
@@ -21,7 +26,7 @@ QUICK Z R(cis_excess)(PAIR rest)
                    R(multiply_add)(r * square, R(sin_tail)(square), rest.low));
 }
 
-QUICK Z R(cis_of_reduced)(R(Reduced) angle)
+QUICK Z R(cis_of_reduced)(REDUCED angle)
 {
     Z excess = R(cis_excess)(angle.rest);
     T cosine = 1 + excess.re, sine = angle.rest.high + excess.im;
@@ -38,7 +43,7 @@ QUICK Z R(quick_cis)(T angle)
 
 QUICK Z R(cis_of_pair)(PAIR angle)
 {
-    R(Reduced) reduced = R(reduce_by_quarter_turns)(LIBM(fabs)(angle.high));
+    REDUCED reduced = R(reduce_by_quarter_turns)(LIBM(fabs)(angle.high));
     reduced.rest =
         R(exact_sum)(reduced.rest.high, reduced.rest.low + R(flip)(angle.low, angle.high));
     Z z = R(cis_of_reduced)(reduced);
@@ -62,13 +67,13 @@ QUICK T R(quick_sin)(T x)
 
 QUICK T R(quick_tan)(T x)
 {
-    R(Reduced) angle = R(reduce_by_quarter_turns)(LIBM(fabs)(x));
+    REDUCED angle = R(reduce_by_quarter_turns)(LIBM(fabs)(x));
     Z excess = R(cis_excess)(angle.rest);
     PAIR cosine = R(ordered_sum)(1, excess.re), sine = R(ordered_sum)(angle.rest.high, excess.im);
     bool odd = (angle.steps & 1) != 0;
     PAIR above = R(pair)(odd ? cosine.high : sine.high, odd ? cosine.low : sine.low);
     PAIR below = R(pair)(odd ? sine.high : cosine.high, odd ? sine.low : cosine.low);
-    T ratio = R(pair_round)(R(pair_div)(above, below));
+    T ratio = R(pair_ratio)(above, below);
     return R(flip_by_bits)(ratio, R(bits_of)(x) ^ angle.steps << (WIDTH - 1));
 }
 
@@ -88,25 +93,24 @@ QUICK T R(quick_sinc)(T x)
 typedef struct {
     T eighths, above;
     PAIR below;
-} R(Octant);
+} OCTANT;
 
-QUICK R(Octant) R(octant_of)(T y, T x)
+QUICK OCTANT R(octant_of)(T y, T x)
 {
-    T across = LIBM(fabs)(x), up = LIBM(fabs)(y);
-    T smaller = across < up ? across : up, larger = across < up ? up : across;
+    /* Sizes are in the same order as their bits, among which a nan is the largest. */
+    BITS across = R(bits_of)(x) & ~SIGN_BIT, up = R(bits_of)(y) & ~SIGN_BIT;
+    T smaller = OF_BITS(across < up ? across : up), larger = OF_BITS(across < up ? up : across);
     bool diagonal = smaller + smaller > larger;
-    T above = diagonal ? smaller - larger : smaller; /* exact */
-    PAIR below = R(ordered_sum)(larger, diagonal ? smaller : 0);
-    below.high = larger == 0 ? 1 : R(only_if)(larger < NEARLY_HUGE, below.high);
-    T from_vertical = diagonal ? 1 : across < up ? 0 : 2;
-    R(Octant)
-    octant = {2 - R(flip)(from_vertical, x), R(flip)(across < up ? -above : above, x), below};
+    T above = R(only_if)(larger < NEARLY_HUGE, diagonal ? smaller - larger : smaller); /* exact */
+    PAIR below = R(ordered_sum)(larger == 0 ? 1 : larger, diagonal ? smaller : 0);
+    T from_vertical = 1 + (diagonal ? 0 : R(flip_by_bits)(1, across - up));
+    OCTANT octant = {2 - R(flip)(from_vertical, x), R(flip_by_bits)(above, (across - up) ^ R(bits_of)(x)), below};
     return octant;
 }
 
 QUICK T R(quick_atan2)(T y, T x)
 {
-    R(Octant) octant = R(octant_of)(y, x);
+    OCTANT octant = R(octant_of)(y, x);
     T t = octant.above / octant.below.high, square = t * t;
     T excess =
         LIBM(fma)(t * square, R(atan_tail)(square), octant.eighths * (LOW_PART(MATH_PI) / 4));
@@ -125,7 +129,8 @@ QUICK T R(from_small_asin)(T x, T quarters, T factor)
       root = LIBM(sqrt)(half_gap);
     T square = size > (T)0.5 ? half_gap : x * x, t = factor * (size > (T)0.5 ? root : size);
     T excess = LIBM(fma)(t * square, R(asin_tail)(square), quarters * (LOW_PART(MATH_PI) / 2));
-    return LIBM(fma)(quarters, (T)MATH_PI / 2, t) + excess;
+    PAIR sum = R(ordered_sum)(quarters * ((T)MATH_PI / 2), t);
+    return sum.high + (sum.low + excess);
 }
 
 QUICK T R(quick_asin)(T x)
@@ -143,14 +148,14 @@ QUICK T R(quick_acos)(T x)
 /* a = quotient * b + rest, exactly, with the quotient rounded toward zero. */
 typedef struct {
     T quotient, rest;
-} R(Division);
+} DIVISION;
 
 /* The rounded ratio may reach the next whole number, which a negative rest gives away. */
-QUICK R(Division) R(divide_whole)(T a, T b)
+QUICK DIVISION R(divide_whole)(T a, T b)
 {
     T above = LIBM(fabs)(a), below = LIBM(fabs)(b), whole = LIBM(trunc)(above / below);
     T rest = R(only_if)(whole < ROUNDER, LIBM(fma)(-whole, below, above));
-    R(Division)
+    DIVISION
     division = {R(flip)(R(flip)(rest < 0 ? whole - 1 : whole, a), b),
                 R(flip)(rest < 0 ? rest + below : rest, a)};
     return division;
@@ -169,7 +174,7 @@ QUICK T R(quick_remainder)(T a, T b)
 
 QUICK T R(quick_floor_divide)(T a, T b)
 {
-    R(Division) division = R(divide_whole)(a, b);
+    DIVISION division = R(divide_whole)(a, b);
     T toward_b = R(flip)(division.rest, b);
     return toward_b < 0 ? division.quotient - 1 : R(only_if)(toward_b >= 0, division.quotient);
 }

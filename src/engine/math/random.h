@@ -8,15 +8,9 @@
 #include "engine/math/philox.h"
 #include "engine/math/quick.h"
 
-QUICK Bits128 random_block(uint64_t position, int64_t key)
-{
-    Bits128 counter = {position, 0};
-    return philox(counter, (uint64_t)key);
-}
-
 static inline uint64_t random_bits_u64(int64_t index, int64_t key)
 {
-    Bits128 bits = random_block((uint64_t)index >> 1, key);
+    Bits128 counter = {(uint64_t)index >> 1, 0}, bits = philox(counter, (uint64_t)key);
     return index & 1 ? bits.high : bits.low;
 }
 

@@ -27,7 +27,7 @@ QUICK Z R(normals_of_words)(BITS first, BITS second, T variance)
     T uniform = (R(top_bits)(first, WIDTH - 1) + (T)0.5) * BY_WIDTH(0x1p-31f, 0x1p-63);
     T radius = LIBM(sqrt)(-2 * variance * R(log_of_normal)(uniform));
     T within = R(top_bits)(second, WIDTH - 2) * BY_WIDTH(0x1p-30f, 0x1p-62) - (T)0.5;
-    R(Reduced) angle = {second, R(pair_of)(within * (T)(MATH_PI / 2))};
+    REDUCED angle = {second, R(pair_of)(within * (T)(MATH_PI / 2))};
     return C(scale)(R(cis_of_reduced)(angle), radius);
 }
 

@@ -164,7 +164,7 @@ static inline T R(cosh)(T x)
 
 static inline T R(tanh)(T x)
 {
-    return IN_DOUBLE(tanh)(x);
+    return IN_WIDER(tanh)(x);
 }
 
 static inline T R(asinh)(T x)
@@ -174,7 +174,7 @@ static inline T R(asinh)(T x)
 
 static inline T R(acosh)(T x)
 {
-    return IN_DOUBLE(acosh)(x);
+    return IN_WIDER(acosh)(x);
 }
 
 static inline T R(atanh)(T x)

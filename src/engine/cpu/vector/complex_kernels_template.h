@@ -70,37 +70,34 @@ QUICK void R(quick_binary)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, 
         R(mend_binary)(KERNEL_ARGUMENTS, careful);
 }
 
-/* Overwrites, in one chunk, the results whose exponent is whole. Pairs are kept as four planes. */
-static void R(raise_chunk)(KERNEL_PARAMETERS, int start)
+QUICK void R(fused_binary)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, Z))
+{
+    R(quick_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL, careful);
+}
+
+/* Overwrites, in one chunk, the results whose exponent is whole. Gives whether it declined any. */
+static bool R(raise_chunk)(KERNEL_PARAMETERS, int start)
 {
     const T *x = INPUT(0), *y = INPUT(1), *n = INPUT(2), *other = INPUT(3);
     T *re = OUTPUT(0), *im = OUTPUT(1);
     x += start, y += start, n += start, other += start, re += start, im += start;
-    int length = padded(count, sizeof(T));
-    double parts[4][POWER_CHUNK];
-    uint64_t sizes[POWER_CHUNK], all = 0;
-    for (int i = 0; i < length; i++) {
+    Powers powers;
+    for (int i = 0; i < padded(count, sizeof(T)); i++) {
         double size = is_whole_exponent(make_c128(n[i], other[i])) ? fabs(n[i]) : 0;
-        sizes[i] = bits_of_f64(size + 0x1p52) & UINT32_MAX;
-        all |= sizes[i];
-        parts[0][i] = 1, parts[1][i] = parts[2][i] = parts[3][i] = 0;
+        powers.exponents[i] = bits_of_f64(size + 0x1p52) & UINT32_MAX;
+        powers.re[i] = x[i], powers.im[i] = y[i];
     }
-    for (uint64_t bit = all ? (uint64_t)1 << (63 - __builtin_clzll(all)) : 0; bit; bit >>= 1) {
-        for (int i = 0; i < length; i++) {
-            ComplexPair power = {{parts[0][i], parts[1][i]}, {parts[2][i], parts[3][i]}};
-            power = raise_by_bit(power, make_c128(x[i], y[i]), (sizes[i] & bit) != 0);
-            parts[0][i] = power.re.high, parts[1][i] = power.re.low;
-            parts[2][i] = power.im.high, parts[3][i] = power.im.low;
-        }
-    }
+    raise_powers(&powers, padded(count, sizeof(T)));
+    BITS declined = 0;
     INDEPENDENT
-    for (int i = 0; i < length; i++) {
-        C128 power =
-            finish_whole_power(make_c128(parts[0][i], parts[2][i]), make_c128(x[i], y[i]), n[i]);
+    for (int i = 0; i < padded(count, sizeof(T)); i++) {
+        Z power = C(narrow)(finish_whole_power(get_power(&powers, i), n[i]));
         bool is_whole = is_whole_exponent(make_c128(n[i], other[i]));
-        re[i] = R(where)(is_whole, (T)power.re, re[i]);
-        im[i] = R(where)(is_whole, (T)power.im, im[i]);
+        re[i] = R(where)(is_whole, power.re, re[i]);
+        im[i] = R(where)(is_whole, power.im, im[i]);
+        declined |= C(is_finite)(power) ? 0 : (BITS)-1;
     }
+    return declined != 0;
 }
 
 QUICK void R(power)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, Z))
@@ -112,16 +109,13 @@ QUICK void R(power)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, Z))
     bool declined =
         wholes < (BITS)count && R(try_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL);
     for (int start = 0; wholes > 0 && start < count; start += POWER_CHUNK)
-        R(raise_chunk)(planes, wiring, minimum_i32(count - start, POWER_CHUNK), start);
-    if (declined || wholes > 0)
+        declined |= R(raise_chunk)(planes, wiring, minimum_i32(count - start, POWER_CHUNK), start);
+    if (declined)
         R(mend_binary)(KERNEL_ARGUMENTS, careful);
 }
 
-#define APPLY(name) C(quick_##name), C(name)
+#define APPLY(op, name) C(quick_##name), C(name)
 QUICK_OPS(AS_KERNEL)
-#undef APPLY
-#define APPLY(name) NULL, C(name)
-CAREFUL_OPS(AS_KERNEL)
 #undef APPLY
 
 /* A radius and an angle are wired as the parts of a complex number are. */
@@ -161,8 +155,7 @@ static Kernel *R(find)(ScalarOp op)
 {
     switch (op) {
         QUICK_OPS(AS_CASE)
-        CAREFUL_OPS(AS_CASE)
-    case OP_POLAR: return R(polar_kernel);
+        case OP_POLAR: return R(polar_kernel);
     case OP_CIS: return R(cis_kernel);
     default: return NULL;
     }

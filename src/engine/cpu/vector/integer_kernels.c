@@ -46,10 +46,15 @@ QUICK uint64_t exact_of_double(double x)
     return bits_of_f64(x + 0x1.8p52) - bits_of_f64(0x1.8p52);
 }
 
+/* Booleans go as bytes, since the vectoriser does poorly with bool. */
+QUICK uint8_t bit_not_byte(uint8_t x)
+{
+    return x ^ 1;
+}
+
 #define T uint8_t
-#define VALUE bool
-#define R(name) MATH_PASTE(name, _bool)
-#define OWN_OPS NO_OPS
+#define R(name) MATH_PASTE(name, _byte)
+#include "engine/math/bitwise_template.h"
 #include "engine/cpu/vector/integer_kernels_template.h"
 
 #define T int32_t
@@ -70,7 +75,7 @@ QUICK uint64_t exact_of_double(double x)
 Kernel *ISA_NAME(find_integer_kernel)(ScalarOp op, Lane lane)
 {
     switch (lane) {
-    case LANE_BOOL: return find_bool(op);
+    case LANE_BOOL: return find_byte(op);
     case LANE_I32: return find_i32(op);
     case LANE_I64: return find_i64(op);
     default: return find_u64(op);

@@ -1,10 +1,9 @@
-/* Template: the kernels of one integer lane, or of the booleans if VALUE is defined already. */
+/* Template: the kernels of one integer lane, or of the booleans if there are no OWN_OPS. */
 
-#ifdef VALUE
+#ifndef OWN_OPS
 #define PLAIN_OPS(X) COMMON_OPS(X) BITWISE_OPS(X)
 #define DIVIDING_OPS NO_OPS
 #else
-#define VALUE T
 #define PLAIN_OPS(X) COMMON_OPS(X) BITWISE_OPS(X) INTEGER_OPS(X) OWN_OPS(X)
 #define DIVIDING_OPS DIVISION_OPS
 
@@ -37,10 +36,10 @@ QUICK void R(divide)(KERNEL_PARAMETERS, double (*in_doubles)(double, double), T 
 
 #include "engine/cpu/vector/kernel_loops_template.h"
 
-#define APPLY(name) R(name)
+#define APPLY(op, name) R(name)
 PLAIN_OPS(AS_KERNEL)
 #undef APPLY
-#define APPLY(name) exact_##name, R(name)
+#define APPLY(op, name) exact_##name, R(name)
 DIVIDING_OPS(AS_KERNEL)
 #undef APPLY
 
@@ -54,7 +53,6 @@ static Kernel *R(find)(ScalarOp op)
 }
 
 #undef T
-#undef VALUE
 #undef R
 #undef OWN_OPS
 #undef PLAIN_OPS

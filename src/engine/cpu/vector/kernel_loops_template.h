@@ -1,9 +1,9 @@
-/* Template: the loops and kernels that every real lane has. T is its type in a plane, VALUE its
- * type in math/, and R(name) adds its suffix.
+/* Template: the loops and kernels that every real lane has. T is its type, and R(name) adds its
+ * suffix.
  *
  * A vector of booleans is longer than a group, so loops that meet them keep to the count. */
 
-QUICK void R(unary)(KERNEL_PARAMETERS, VALUE (*function)(VALUE))
+QUICK void R(unary)(KERNEL_PARAMETERS, T (*function)(T))
 {
     const T *x = INPUT(0);
     T *out = OUTPUT(0);
@@ -12,7 +12,7 @@ QUICK void R(unary)(KERNEL_PARAMETERS, VALUE (*function)(VALUE))
         out[i] = function(x[i]);
 }
 
-QUICK void R(binary)(KERNEL_PARAMETERS, VALUE (*function)(VALUE, VALUE))
+QUICK void R(binary)(KERNEL_PARAMETERS, T (*function)(T, T))
 {
     const T *a = INPUT(0), *b = INPUT(1);
     T *out = OUTPUT(0);
@@ -21,7 +21,7 @@ QUICK void R(binary)(KERNEL_PARAMETERS, VALUE (*function)(VALUE, VALUE))
         out[i] = function(a[i], b[i]);
 }
 
-QUICK void R(compare)(KERNEL_PARAMETERS, bool (*function)(VALUE, VALUE))
+QUICK void R(compare)(KERNEL_PARAMETERS, bool (*function)(T, T))
 {
     const T *a = INPUT(0), *b = INPUT(1);
     uint8_t *out = OUTPUT(0);
@@ -30,7 +30,7 @@ QUICK void R(compare)(KERNEL_PARAMETERS, bool (*function)(VALUE, VALUE))
         out[i] = function(a[i], b[i]);
 }
 
-QUICK void R(choose)(KERNEL_PARAMETERS, VALUE (*function)(bool, VALUE, VALUE))
+QUICK void R(choose)(KERNEL_PARAMETERS, T (*function)(bool, T, T))
 {
     const uint8_t *condition = INPUT(0);
     const T *a = INPUT(1), *b = INPUT(2);
@@ -40,7 +40,7 @@ QUICK void R(choose)(KERNEL_PARAMETERS, VALUE (*function)(bool, VALUE, VALUE))
         out[i] = function(condition[i], a[i], b[i]);
 }
 
-QUICK void R(into_bool)(KERNEL_PARAMETERS, bool (*function)(VALUE))
+QUICK void R(into_bool)(KERNEL_PARAMETERS, bool (*function)(T))
 {
     const T *x = INPUT(0);
     uint8_t *out = OUTPUT(0);
@@ -49,7 +49,7 @@ QUICK void R(into_bool)(KERNEL_PARAMETERS, bool (*function)(VALUE))
         out[i] = function(x[i]);
 }
 
-QUICK void R(into_i32)(KERNEL_PARAMETERS, int32_t (*function)(VALUE))
+QUICK void R(into_i32)(KERNEL_PARAMETERS, int32_t (*function)(T))
 {
     const T *x = INPUT(0);
     int32_t *out = OUTPUT(0);
@@ -58,7 +58,7 @@ QUICK void R(into_i32)(KERNEL_PARAMETERS, int32_t (*function)(VALUE))
         out[i] = function(x[i]);
 }
 
-QUICK void R(into_i64)(KERNEL_PARAMETERS, int64_t (*function)(VALUE))
+QUICK void R(into_i64)(KERNEL_PARAMETERS, int64_t (*function)(T))
 {
     const T *x = INPUT(0);
     int64_t *out = OUTPUT(0);
@@ -67,7 +67,7 @@ QUICK void R(into_i64)(KERNEL_PARAMETERS, int64_t (*function)(VALUE))
         out[i] = function(x[i]);
 }
 
-QUICK void R(into_u64)(KERNEL_PARAMETERS, uint64_t (*function)(VALUE))
+QUICK void R(into_u64)(KERNEL_PARAMETERS, uint64_t (*function)(T))
 {
     const T *x = INPUT(0);
     uint64_t *out = OUTPUT(0);
@@ -76,7 +76,7 @@ QUICK void R(into_u64)(KERNEL_PARAMETERS, uint64_t (*function)(VALUE))
         out[i] = function(x[i]);
 }
 
-QUICK void R(into_f32)(KERNEL_PARAMETERS, float (*function)(VALUE))
+QUICK void R(into_f32)(KERNEL_PARAMETERS, float (*function)(T))
 {
     const T *x = INPUT(0);
     float *out = OUTPUT(0);
@@ -85,7 +85,7 @@ QUICK void R(into_f32)(KERNEL_PARAMETERS, float (*function)(VALUE))
         out[i] = function(x[i]);
 }
 
-QUICK void R(into_f64)(KERNEL_PARAMETERS, double (*function)(VALUE))
+QUICK void R(into_f64)(KERNEL_PARAMETERS, double (*function)(T))
 {
     const T *x = INPUT(0);
     double *out = OUTPUT(0);

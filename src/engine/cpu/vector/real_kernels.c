@@ -9,10 +9,11 @@
     X(SQUARED_HYPOT, squared_hypot, binary) X(SQRT, sqrt, unary) X(RSQRT, rsqrt, unary) \
     X(DIGAMMA, digamma, one_by_one) X(TRIGAMMA, trigamma, one_by_one) BY_WIDTH(F32_OPS(X), )
 #define F32_OPS(X) X(ROUND_HALF, round_half, unary) X(ROUND_BFLOAT, round_bfloat, unary)
-#define QUICK_OPS(X) \
+#define QUICK_BINARY_OPS(X) \
     X(HYPOT, hypot, quick_binary) X(ATAN2, atan2, fused_binary) X(POW, pow, fused_binary) \
     X(FLOOR_DIVIDE, floor_divide, fused_binary) X(REMAINDER, remainder, fused_binary) \
-    X(FMOD, fmod, fused_binary) X(LOGADDEXP, logaddexp, fused_binary) \
+    X(FMOD, fmod, fused_binary) X(LOGADDEXP, logaddexp, fused_binary)
+#define QUICK_UNARY_OPS(X) \
     X(EXP, exp, fused) X(EXP2, exp2, fused) X(EXPM1, expm1, fused) \
     X(LOG, log, fused) X(LOG2, log2, fused) X(LOG10, log10, fused) X(LOG1P, log1p, fused) \
     X(SIN, sin, fused) X(COS, cos, fused) X(TAN, tan, fused) \
@@ -36,7 +37,25 @@
 #endif
 #define SLEEF_SYMBOL(name) __asm__(SLEEF_PREFIX name BY_WIDTH("f", ""))
 
-#define VALUE T
+typedef struct Domain {
+    double low, high;
+} Domain;
+
+static Domain domain_of(ScalarOp op)
+{
+    switch (op) {
+    case OP_LOG:
+    case OP_LOG2:
+    case OP_LOG10: return (Domain){0, INFINITY};
+    case OP_LOG1P: return (Domain){-1, INFINITY};
+    case OP_ACOSH: return (Domain){1, INFINITY};
+    case OP_ASIN:
+    case OP_ACOS:
+    case OP_ATANH: return (Domain){-1, 1};
+    default: return (Domain){-INFINITY, INFINITY};
+    }
+}
+
 #define VECTOR BY_WIDTH(Floats, Doubles)
 #define MATH_TEMPLATE "engine/cpu/vector/real_kernels_template.h"
 #include "engine/math/each_width.h"

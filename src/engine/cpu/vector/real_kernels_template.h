@@ -10,14 +10,21 @@ QUICK void R(one_by_one)(KERNEL_PARAMETERS, T (*function)(T))
         out[i] = function(x[i]);
 }
 
-/* Redoes the elements that a quick form declined. */
-RARE void R(mend_unary)(KERNEL_PARAMETERS, T (*careful)(T))
+/* Redoes the elements that a quick form declined. Outside the domain its nan is the answer, and
+ * data that is half negative must not make a logarithm crawl. */
+RARE void R(mend_unary)(KERNEL_PARAMETERS, T (*careful)(T), ScalarOp op)
 {
     const T *x = INPUT(0);
-    T *out = OUTPUT(0);
-    for (int i = 0; i < count; i++)
-        if (isnan(out[i]))
-            out[i] = isnan(x[i]) ? x[i] : careful(x[i]);
+    T *out = OUTPUT(0), low = (T)domain_of(op).low, high = (T)domain_of(op).high;
+    BITS remaining = 0;
+    for (int i = 0; i < padded(count, sizeof(T)); i++)
+        remaining += (out[i] != out[i]) & (x[i] >= low) & (x[i] <= high);
+    for (int i = 0; i < count && remaining > 0; i++) {
+        if (isnan(out[i]) && x[i] >= low && x[i] <= high) {
+            out[i] = careful(x[i]);
+            remaining--;
+        }
+    }
 }
 
 RARE void R(mend_binary)(KERNEL_PARAMETERS, T (*careful)(T, T))
@@ -30,7 +37,7 @@ RARE void R(mend_binary)(KERNEL_PARAMETERS, T (*careful)(T, T))
 }
 
 /* For quick forms that need a fused multiply-add. */
-QUICK void R(fused)(KERNEL_PARAMETERS, T (*quick)(T), T (*careful)(T))
+QUICK void R(fused)(KERNEL_PARAMETERS, T (*quick)(T), T (*careful)(T), ScalarOp op)
 {
     const T *x = INPUT(0);
     T *out = OUTPUT(0);
@@ -41,7 +48,7 @@ QUICK void R(fused)(KERNEL_PARAMETERS, T (*quick)(T), T (*careful)(T))
         declined |= out[i] != out[i] ? (BITS)-1 : 0;
     }
     if (declined)
-        R(mend_unary)(KERNEL_ARGUMENTS, careful);
+        R(mend_unary)(KERNEL_ARGUMENTS, careful, op);
 }
 
 QUICK void R(quick_binary)(KERNEL_PARAMETERS, T (*quick)(T, T), T (*careful)(T, T))
@@ -69,10 +76,10 @@ VECTOR R(sleef_tgamma)(VECTOR x) SLEEF_SYMBOL("tgamma");
 
 QUICK VECTOR R(sleef_factorial)(VECTOR x)
 {
-    return R(sleef_tgamma)(x + 1);
+    return x * R(sleef_tgamma)(x);
 }
 
-/* Where SLEEF keeps within 2 ulp. */
+/* Where SLEEF keeps within its bounds. */
 QUICK bool R(suits_erfc)(T x)
 {
     return x == x;
@@ -80,12 +87,12 @@ QUICK bool R(suits_erfc)(T x)
 
 QUICK bool R(suits_lgamma)(T x)
 {
-    return (x > LEAST_NORMAL) & (x < BY_WIDTH(1e30f, 1e300));
+    return (R(abs)(x) > LEAST_NORMAL) & (x > -1000) & (x < BY_WIDTH(1e30f, 1e300));
 }
 
 QUICK bool R(suits_factorial)(T x)
 {
-    return (x >= 0) & (x < BY_WIDTH(34, 170)) & (x + 1 - 1 == x);
+    return (R(abs)(x) > (T)1e-20) & (R(abs)(x) < BY_WIDTH(30, 160)) & ((x > 0) | (x != R(round)(x)));
 }
 
 QUICK void R(by_vectors)(KERNEL_PARAMETERS, VECTOR (*function)(VECTOR), bool (*suits)(T),
@@ -100,13 +107,16 @@ QUICK void R(by_vectors)(KERNEL_PARAMETERS, VECTOR (*function)(VECTOR), bool (*s
             out[i] = careful(x[i]);
 }
 
-#define APPLY(name) R(name)
+#define APPLY(op, name) R(name)
 PLAIN_OPS(AS_KERNEL)
 #undef APPLY
-#define APPLY(name) R(quick_##name), R(name)
-QUICK_OPS(AS_KERNEL)
+#define APPLY(op, name) R(quick_##name), R(name), op
+QUICK_UNARY_OPS(AS_KERNEL)
 #undef APPLY
-#define APPLY(name) R(sleef_##name), R(suits_##name), R(name)
+#define APPLY(op, name) R(quick_##name), R(name)
+QUICK_BINARY_OPS(AS_KERNEL)
+#undef APPLY
+#define APPLY(op, name) R(sleef_##name), R(suits_##name), R(name)
 SLEEF_OPS(AS_KERNEL)
 #undef APPLY
 
@@ -114,7 +124,8 @@ static Kernel *R(find)(ScalarOp op)
 {
     switch (op) {
         PLAIN_OPS(AS_CASE)
-        QUICK_OPS(AS_CASE)
+        QUICK_UNARY_OPS(AS_CASE)
+        QUICK_BINARY_OPS(AS_CASE)
         SLEEF_OPS(AS_CASE)
     default: return NULL;
     }
