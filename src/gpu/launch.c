@@ -40,8 +40,8 @@ static int64_t inner_stride(const Layout *layout, int slot)
 static bool is_wide(const Layout *layout, const Packing *packing, int slot)
 {
     const Operand *operand = &layout->operands[slot];
-    int size = packing->sizes[slot];
-    bool wide = size && inner_stride(layout, slot) == 1 &&
+    int size = at_least_one(packing->sizes[slot]);
+    bool wide = inner_stride(layout, slot) == 1 &&
                 (uintptr_t)operand->data % (uintptr_t)(size * packing->width) == 0;
     for (int axis = 0; wide && axis < layout->rank - 1; axis++)
         wide = operand->strides[axis] % packing->width == 0;
@@ -59,10 +59,10 @@ static int transposed_axis(const Layout *layout, const Packing *packing)
     return -1;
 }
 
-static bool stores_are_wide(const Layout *layout, const Packing *packing)
+static bool are_wide(const Layout *layout, const Packing *packing, DimSet slots)
 {
     for (int slot = 0; slot < layout->operand_count; slot++)
-        if (packing->stored & dim_bit(slot) && !is_wide(layout, packing, slot))
+        if (slots & dim_bit(slot) && !is_wide(layout, packing, slot))
             return false;
     return true;
 }
@@ -85,7 +85,7 @@ static void plan_map(Walk *walk, const Layout *layout, const Packing *packing)
         add_axis(walk, inner, columns, TILE_PACKS * width);
         add_axis(walk, across, layout->shape[across], 1);
         add_axis(walk, inner, TILE_PACKS * width, width);
-    } else if (columns >= 4 * WARP * width && !stores_are_wide(layout, packing)) {
+    } else if (columns >= 4 * WARP * width && !are_wide(layout, packing, packing->stored)) {
         /* Stores of single elements fill whole sectors only if a warp's packs interleave. */
         add_axis(walk, inner, columns, WARP * width);
         add_axis(walk, inner, WARP, 1);
@@ -124,6 +124,10 @@ static void plan(Walk *walk, const Layout *layout, const Packing *packing)
     for (int axis = 0; axis < walk->rank; axis++)
         *(axis < geometry->kept_rank ? &geometry->kept : &geometry->reduced) *=
             walk->axes[axis].size;
+    bool along_one_line =
+        packing->reduction ? geometry->folds && geometry->reduced_rank == 1 : walk->rank == 1;
+    if (along_one_line && are_wide(layout, packing, packing->walked))
+        geometry->dense = geometry->columns / packing->width;
 }
 
 static size_t arguments_size(const Program *program, int axes)

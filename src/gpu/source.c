@@ -97,6 +97,8 @@ Packing packing_of(const Program *program)
             packing.reduction = at;
             packing.sizes[at->slot] = (uint8_t)dtype_size(result_dtype(at));
         }
+        if (is_packed(at) || (at->action == ACTION_POSITION && !at->uniform))
+            packing.walked |= dim_bit(at->slot);
         if (!is_packed(at))
             continue;
         int size = packing.sizes[at->slot] = (uint8_t)dtype_size(at->dtype);

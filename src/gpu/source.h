@@ -9,7 +9,7 @@ typedef struct Packing {
     int width;  /* neighbouring elements in a pack: 16 bytes of the widest operand, if it can be */
     int groups; /* packs that a thread loads before it computes */
     uint8_t sizes[MAX_OPERANDS]; /* of an element, for operands that are loaded or stored; or 0 */
-    DimSet stored;               /* one bit for each operand */
+    DimSet stored, walked;       /* a bit for each operand; walked ones are packed or positions */
     bool checks;
     const Instruction *reduction; /* or NULL */
 } Packing;

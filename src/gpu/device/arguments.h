@@ -27,6 +27,7 @@ typedef struct {
     int32_t kept_rank, reduced_rank;
     int64_t columns;     /* the length of the innermost axis, which cuts packs short */
     int64_t column_step; /* along it, between the elements of a pack */
+    int64_t dense;       /* this many packs follow each other in every operand, each one access */
     int32_t *fault;
 
     Team team;

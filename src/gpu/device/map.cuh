@@ -8,7 +8,6 @@ KERNEL run_program(const Arguments __grid_constant__ arguments)
         return;
     Body body;
     body.prepare(arguments);
-    Flight<Body> flight;
-    flight.run(arguments, body, Cursor{}, arguments.axes, geometry.kept_rank, index, BLOCK,
-               geometry.kept);
+    run_packs(arguments, body, Cursor{}, arguments.axes, geometry.kept_rank, index, BLOCK,
+              geometry.kept, [](const Body::Packs &, int) {});
 }

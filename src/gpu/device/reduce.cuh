@@ -13,23 +13,23 @@ __forceinline__ void add_terms(const Arguments &arguments, Totals &totals, const
     const Geometry &geometry = arguments.geometry;
     Body body;
     body.prepare(arguments);
-    for (; index < geometry.reduced; index += GROUPS * stride) {
-        Flight<Body> flight;
-        flight.run(arguments, body, origin, arguments.axes + geometry.kept_rank,
-                   geometry.reduced_rank, index, stride, geometry.reduced);
+    auto add = [&](const Body::Packs &packs, int count) {
 #pragma unroll
-        for (int group = 0; group < GROUPS; group++)
-#pragma unroll
-            for (int j = 0; j < WIDTH; j++)
-                if (j < flight.cursors[group].count)
-                    totals.at[j] = Reducer::combine(totals.at[j], flight.packs[group].terms.at[j]);
-    }
+        for (int j = 0; j < WIDTH; j++)
+            if (j < count)
+                totals.at[j] = Reducer::combine(totals.at[j], packs.terms.at[j]);
+    };
+#pragma unroll 1
+    for (; index < geometry.reduced; index += GROUPS * stride)
+        run_packs(arguments, body, origin, arguments.axes + geometry.kept_rank,
+                  geometry.reduced_rank, index, stride, geometry.reduced, add);
 }
 
 __forceinline__ void add_partials(const Geometry &geometry, Totals &totals, int64_t result,
                                   int64_t index, int64_t stride)
 {
     const Totals *partials = (const Totals *)geometry.partials + result * geometry.reduced;
+#pragma unroll 2
     for (; index < geometry.reduced; index += stride)
 #pragma unroll
         for (int j = 0; j < WIDTH; j++)

@@ -38,7 +38,8 @@ template <typename T> using Pack = Run<T, WIDTH>;
 struct Cursor {
     int64_t column;
     int64_t offsets[OPERANDS];
-    int count; /* of the pack's elements that exist */
+    int count;  /* of the pack's elements that exist */
+    bool dense; /* the pack is known to be whole, and wide in every operand */
 
     __forceinline__ void step(const Axis &axis, int64_t steps)
     {
@@ -57,6 +58,20 @@ struct Cursor {
             index = division.quotient;
         }
         step(axes[0], index);
+    }
+
+    __forceinline__ void advance_densely(int64_t index)
+    {
+#pragma unroll
+        for (int operand = 0; operand < OPERANDS; operand++)
+            offsets[operand] += index * WIDTH;
+        count = WIDTH;
+        dense = true;
+    }
+
+    __forceinline__ bool is_wide(const Arguments &arguments, int slot) const
+    {
+        return WIDTH > 1 && (dense || (arguments.slots[slot].wide && count == WIDTH));
     }
 
     __forceinline__ void measure(const Geometry &geometry)
@@ -78,7 +93,7 @@ struct Cursor {
     __forceinline__ void load(const Arguments &arguments, int slot, Pack<T> &pack) const
     {
         const T *data = (const T *)arguments.slots[slot].data;
-        if (WIDTH > 1 && arguments.slots[slot].wide && count == WIDTH) {
+        if (is_wide(arguments, slot)) {
             load_wide(pack, data + offsets[slot]);
             return;
         }
@@ -91,7 +106,7 @@ struct Cursor {
     __forceinline__ void store(const Arguments &arguments, int slot, const Pack<T> &pack) const
     {
         T *first = (T *)arguments.slots[slot].data + offsets[slot];
-        if (WIDTH > 1 && arguments.slots[slot].wide && count == WIDTH) {
+        if (is_wide(arguments, slot)) {
             store_wide(pack, first);
             return;
         }
@@ -102,15 +117,23 @@ struct Cursor {
     }
 };
 
-/* A thread's packs in flight. All are loaded before any is used, so that the loads overlap. */
-template <typename Body> struct Flight {
+/* Runs the body on the packs `index`, `index + stride`... along `axes`, as far as they are below
+ * `end`, and hands each to `finish`. All are loaded before any is used, so that the loads overlap. */
+template <typename Body, typename Finish>
+__forceinline__ void run_packs(const Arguments &arguments, Body &body, const Cursor &origin,
+                               const Axis *axes, int rank, int64_t index, int64_t stride,
+                               int64_t end, Finish finish)
+{
     Cursor cursors[GROUPS];
     typename Body::Packs packs[GROUPS];
-
-    /* Takes the packs `index`, `index + stride`... along `axes`, as far as they are below `end`. */
-    __forceinline__ void run(const Arguments &arguments, Body &body, const Cursor &origin,
-                             const Axis *axes, int rank, int64_t index, int64_t stride, int64_t end)
-    {
+    if (index + (GROUPS - 1) * stride < arguments.geometry.dense) {
+#pragma unroll
+        for (int group = 0; group < GROUPS; group++, index += stride) {
+            Cursor &cursor = cursors[group] = origin;
+            cursor.advance_densely(index);
+            body.load(arguments, cursor, packs[group]);
+        }
+    } else {
 #pragma unroll
         for (int group = 0; group < GROUPS; group++, index += stride) {
             Cursor &cursor = cursors[group] = origin;
@@ -121,14 +144,15 @@ template <typename Body> struct Flight {
             if (cursor.count)
                 body.load(arguments, cursor, packs[group]);
         }
-#pragma unroll
-        for (int group = 0; group < GROUPS; group++) {
-            if (!cursors[group].count)
-                continue;
-#pragma unroll
-            for (int j = 0; j < WIDTH; j++)
-                body.evaluate(arguments, cursors[group], packs[group], j);
-            body.store(arguments, cursors[group], packs[group]);
-        }
     }
-};
+#pragma unroll
+    for (int group = 0; group < GROUPS; group++) {
+        if (!cursors[group].count)
+            continue;
+#pragma unroll
+        for (int j = 0; j < WIDTH; j++)
+            body.evaluate(arguments, cursors[group], packs[group], j);
+        body.store(arguments, cursors[group], packs[group]);
+        finish(packs[group], cursors[group].count);
+    }
+}
