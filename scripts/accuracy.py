@@ -91,7 +91,8 @@ def numbers(rng: np.random.Generator, real: Any, count: int) -> Array:
         2.0 ** rng.uniform(-12, 12, count),
         2.0 ** rng.uniform(0, digits, count),
         2.0 ** rng.uniform(lowest, info.maxexp, count),
-        2.0 ** (rng.choice([lowest, info.minexp, info.maxexp - 3], count) + rng.uniform(0, 3, count)),
+        2.0
+        ** (rng.choice([lowest, info.minexp, info.maxexp - 3], count) + rng.uniform(0, 3, count)),
         nudge,
         rng.integers(1, 1000, count) * (np.pi / 2),
         rng.integers(1, 40, count) / 2,
@@ -116,7 +117,9 @@ def arguments(name: str, lane: str, count: int) -> Array:
     planes = np.vstack([make(rng, real, count) for _ in range(FUNCTIONS[name].operands)])
     if name == "pow" and lane[0] == "f":
         planes[0] = abs(planes[0])
-        planes[1, ::2] = (rng.uniform(-1, 1, count) * math.log(np.finfo(real).max) / np.log(planes[0]))[::2]
+        planes[1, ::2] = (
+            rng.uniform(-1, 1, count) * math.log(np.finfo(real).max) / np.log(planes[0])
+        )[::2]
     if name == "pow" and lane[0] == "c":
         planes[2:] = np.where(abs(planes[2:]) < 2.0**36, planes[2:], rng.normal(size=(2, count)))
     if name == "exp2" and lane[0] == "c":
@@ -204,7 +207,9 @@ def special_cases() -> Iterator[Case]:
     for name, function in FUNCTIONS.items():
         if "f" in function.lanes and hasattr(np, name) and name != "sinc":
             for point in itertools.product([*values, 1.0, -1.0, -3.0], repeat=function.operands):
-                wanted = getattr(np, name)(*np.array([point, point]).T)  # one exponent is special-cased
+                wanted = getattr(np, name)(
+                    *np.array([point, point]).T
+                )  # one exponent is special-cased
                 yield Case(name, point, (float(wanted[0]),))
 
 

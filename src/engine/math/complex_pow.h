@@ -69,9 +69,8 @@ QUICK ComplexPair fine_log_c128(C128 z)
         fine_log_f64(norm.exponent, exact_sum_f64(norm.fraction, norm.errors[0] + norm.errors[1]));
     Octant_f64 octant = octant_of_f64(z.im, z.re);
     Pair64 t = pair_div_f64(pair_of_f64(octant.above), octant.below);
-    Pair64 angle =
-        pair_add_f64(times_pi_f64(octant.eighths / 4),
-                     odd_series_f64(t, -1, atan_fine_f64(-t.high * t.high)));
+    Pair64 angle = pair_add_f64(times_pi_f64(octant.eighths / 4),
+                                odd_series_f64(t, -1, atan_fine_f64(-t.high * t.high)));
     return complex_pair(pair_f64(twice.high / 2, twice.low / 2),
                         pair_f64(flip_f64(angle.high, z.im), flip_f64(angle.low, z.im)));
 }

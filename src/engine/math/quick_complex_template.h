@@ -59,10 +59,9 @@ QUICK NORM C(split_norm)(Z z)
     PAIR highs = R(exact_sum)(xx.high, yy.high), lows = R(exact_sum)(xx.low, yy.low);
     SPLIT split = R(split)(highs.high);
     T exponent = split.exponent - 2 * R(exponent_of_bits)(R(bits_of)(scale));
-    NORM
-    norm = {R(only_if)(highs.high > 0, exponent),
-            split.fraction,
-            {highs.low * split.scale, lows.high * split.scale, lows.low * split.scale}};
+    NORM norm = {R(only_if)(highs.high > 0, exponent),
+                 split.fraction,
+                 {highs.low * split.scale, lows.high * split.scale, lows.low * split.scale}};
     return norm;
 }
 

@@ -104,7 +104,8 @@ QUICK OCTANT R(octant_of)(T y, T x)
     T above = R(only_if)(larger < NEARLY_HUGE, diagonal ? smaller - larger : smaller); /* exact */
     PAIR below = R(ordered_sum)(larger == 0 ? 1 : larger, diagonal ? smaller : 0);
     T from_vertical = 1 + (diagonal ? 0 : R(flip_by_bits)(1, across - up));
-    OCTANT octant = {2 - R(flip)(from_vertical, x), R(flip_by_bits)(above, (across - up) ^ R(bits_of)(x)), below};
+    OCTANT octant = {2 - R(flip)(from_vertical, x),
+                     R(flip_by_bits)(above, (across - up) ^ R(bits_of)(x)), below};
     return octant;
 }
 

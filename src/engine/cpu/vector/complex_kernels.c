@@ -48,10 +48,12 @@ static void raise_powers(Powers *powers, int count)
     for (uint64_t bit = (uint64_t)1 << (63 - __builtin_clzll(bits | 1)); bit > 0; bit >>= 1) {
         for (int i = 0; bits & bit && i < length; i++) {
             ComplexPair base = complex_pair_of(make_c128(powers->re[i], powers->im[i]));
-            set_power(powers, i, powers->exponents[i] & bit, complex_pair_mul(get_power(powers, i), base));
+            set_power(powers, i, powers->exponents[i] & bit,
+                      complex_pair_mul(get_power(powers, i), base));
         }
         for (int i = 0; bit > 1 && i < length; i++)
-            set_power(powers, i, true, complex_pair_mul(get_power(powers, i), get_power(powers, i)));
+            set_power(powers, i, true,
+                      complex_pair_mul(get_power(powers, i), get_power(powers, i)));
     }
 }
 

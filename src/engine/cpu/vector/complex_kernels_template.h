@@ -155,7 +155,7 @@ static Kernel *R(find)(ScalarOp op)
 {
     switch (op) {
         QUICK_OPS(AS_CASE)
-        case OP_POLAR: return R(polar_kernel);
+    case OP_POLAR: return R(polar_kernel);
     case OP_CIS: return R(cis_kernel);
     default: return NULL;
     }

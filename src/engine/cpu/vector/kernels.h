@@ -15,10 +15,10 @@
 
 /* A list of ops has rows X(CONSTANT, name, loop). AS_KERNEL names the loop's instance for a row,
  * with APPLY(op, name) as the functions to give it, and AS_CASE finds that instance. */
-#define AS_KERNEL(constant, name, loop)             \
-    static void R(name##_kernel)(KERNEL_PARAMETERS) \
-    {                                               \
-        R(loop)(KERNEL_ARGUMENTS, APPLY(OP_##constant, name));     \
+#define AS_KERNEL(constant, name, loop)                        \
+    static void R(name##_kernel)(KERNEL_PARAMETERS)            \
+    {                                                          \
+        R(loop)(KERNEL_ARGUMENTS, APPLY(OP_##constant, name)); \
     }
 #define AS_CASE(constant, name, loop) \
     case OP_##constant: return R(name##_kernel);

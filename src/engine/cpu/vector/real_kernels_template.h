@@ -92,7 +92,8 @@ QUICK bool R(suits_lgamma)(T x)
 
 QUICK bool R(suits_factorial)(T x)
 {
-    return (R(abs)(x) > (T)1e-20) & (R(abs)(x) < BY_WIDTH(30, 160)) & ((x > 0) | (x != R(round)(x)));
+    return (R(abs)(x) > (T)1e-20) & (R(abs)(x) < BY_WIDTH(30, 160)) &
+           ((x > 0) | (x != R(round)(x)));
 }
 
 QUICK void R(by_vectors)(KERNEL_PARAMETERS, VECTOR (*function)(VECTOR), bool (*suits)(T),
