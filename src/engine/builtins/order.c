@@ -33,8 +33,8 @@ static Value topk(const Call *call)
     int dim = argument_dim(call, 2, x->rank);
     int64_t size = x->rank ? x->shape[dim] : 1;
     if (count < 0 || count > size)
-        return call_fail(call, "cannot take %" PRId64 " from dimension %d of size %" PRId64, count,
-                         dim, size);
+        return call_fail(call, "cannot take %" PRId64 " from dim %d of size %" PRId64, count, dim,
+                         size);
     SortOptions options = {.descending = argument_flag(call, 3), .indices = true};
     Node *indices = node_sort_part(call->graph, x, dim, options, count);
     Node *results[] = {node_gather(call->graph, x, dim, indices), indices};

@@ -104,7 +104,7 @@ static Value repeat_interleave(const Call *call)
 
     if (repeats->count != 1 || repeats->rank > 1) {
         if (repeats->count != x->shape[dim])
-            return call_fail(call, "repeats of shape %s do not match dimension %d of size %" PRId64,
+            return call_fail(call, "repeats of shape %s do not match dim %d of size %" PRId64,
                              SHAPE_TEXT(repeats), dim, x->shape[dim]);
         return value_of_node(node_index_select(graph, x, dim, repeated_indices(call, repeats)));
     }

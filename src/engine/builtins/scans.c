@@ -79,7 +79,7 @@ static Node *read_spacing(const Call *call, const Node *y, int dim)
             points = node_unsqueeze(graph, points, -1);
     int own_dim = dim - (y->rank - points->rank);
     if (own_dim < 0 || points->shape[own_dim] != y->shape[dim]) {
-        call_fail(call, "x must have a point for each of the %" PRId64 " values along dimension %d",
+        call_fail(call, "x must have a point for each of the %" PRId64 " values along dim %d",
                   y->shape[dim], dim);
         return node_poison;
     }

@@ -27,7 +27,7 @@ static Node *cropped(Graph *graph, Node *x, int dim, int64_t before, int64_t aft
     if (count < 0)
         return node_fail(graph,
                          "padding of (%" PRId64 ", %" PRId64 ") removes more than the %" PRId64
-                         " elements of dimension %d",
+                         " elements of dim %d",
                          before, after, x->shape[dim], dim);
     return count == x->shape[dim] ? x : node_slice(graph, x, dim, start, count, 1);
 }
@@ -47,7 +47,7 @@ static Node *border(Graph *graph, Node *x, int dim, int64_t width, bool is_after
     int64_t widest = mode == PAD_REFLECT ? size - 1 : mode == PAD_CIRCULAR || !size ? size : far;
     if (mode != PAD_CONSTANT && width > widest)
         return node_fail(graph,
-                         "padding of %" PRId64 " is too wide to copy from dimension %d"
+                         "padding of %" PRId64 " is too wide to copy from dim %d"
                          " of size %" PRId64,
                          width, dim, size);
     switch (mode) {
@@ -127,9 +127,8 @@ Node *node_unfold(Graph *graph, Node *x, int64_t given_dim, int64_t size, int64_
     int dim = dim_resolve(graph->context, given_dim, x->rank);
     int64_t length = x->rank ? x->shape[dim] : 1;
     if (size < 0 || size > length)
-        return node_fail(graph,
-                         "a window of %" PRId64 " does not fit dimension %d of size %" PRId64, size,
-                         dim, length);
+        return node_fail(graph, "a window of %" PRId64 " does not fit dim %d of size %" PRId64,
+                         size, dim, length);
     if (step < 1)
         return node_fail(graph, "the step between windows must be positive, not %" PRId64, step);
     if (x->rank == MAX_RANK)

@@ -30,7 +30,7 @@ uint64_t node_greatest_index(Graph *graph, Node *indices)
 
 Node *node_fail_index(Graph *graph, __int128 index, int dim, int64_t size)
 {
-    return node_fail(graph, "index %s%" PRIu64 " is out of range for dimension %d of size %" PRId64,
+    return node_fail(graph, "index %s%" PRIu64 " is out of range for dim %d of size %" PRId64,
                      index < 0 ? "-" : "", (uint64_t)(index < 0 ? -index : index), dim, size);
 }
 

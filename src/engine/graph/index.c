@@ -35,6 +35,13 @@ static bool is_mask(const Index *item)
     return item->kind == INDEX_TENSOR && item->tensor->dtype == DTYPE_BOOL;
 }
 
+/* A table of one column is a vector, or under --each a number, and its name is that of the whole.
+ */
+static bool is_lone_column(const Node *x)
+{
+    return x->columns && x->columns->count == 1 && x->rank < 2;
+}
+
 static bool is_part(const Subscript *subscript)
 {
     return subscript->count == 1 &&
@@ -134,7 +141,7 @@ static void add_tensor(Selection *selection, Node *tensor)
     const Node *x = selection->x;
     if (tensor->dtype == DTYPE_BOOL) {
         if (!mask_fits(tensor, x, selection->dim))
-            node_fail(graph, "a mask of shape %s does not fit shape %s at dimension %d",
+            node_fail(graph, "a mask of shape %s does not fit shape %s at dim %d",
                       SHAPE_TEXT(tensor), SHAPE_TEXT(x), selection->dim);
         add_offsets(selection, node_mask_positions(graph, tensor), tensor->rank);
     } else if (tensor->rank > 0 || node_is_complex(tensor)) {
@@ -154,7 +161,9 @@ static void add_tensor(Selection *selection, Node *tensor)
 static void add_name(Selection *selection, const char *name)
 {
     keep_spare_dims(selection);
-    if (selection->dim == selection->x->rank - 1)
+    if (is_lone_column(selection->x) || !selection->x->columns)
+        column_find(selection->graph, selection->x, name);
+    else if (selection->dim == selection->x->rank - 1)
         add_integer(selection, column_find(selection->graph, selection->x, name));
     else
         node_fail(selection->graph, "the column name \"%s\" must be the last index", name);
@@ -165,7 +174,9 @@ static bool count_spare_dims(Selection *selection, const Subscript *subscript)
     int named = 0, ellipses = 0;
     for (const Index *item = subscript->items; item < subscript->items + subscript->count; item++) {
         ellipses += item->kind == INDEX_ELLIPSIS;
-        if (item->kind != INDEX_ELLIPSIS && item->kind != INDEX_NEW_AXIS)
+        if (item->kind == INDEX_NAME)
+            named += selection->x->columns && !is_lone_column(selection->x);
+        else if (item->kind != INDEX_ELLIPSIS && item->kind != INDEX_NEW_AXIS)
             named += is_mask(item) ? item->tensor->rank : 1;
     }
     selection->spare = selection->x->rank - named;
@@ -235,6 +246,10 @@ static Node *selected_positions(const Selection *selection)
 static Names *selected_columns(const Selection *selection)
 {
     const Node *x = selection->x;
+    if (is_lone_column(x))
+        return selection->rank + (selection->offsets ? selection->offsets->rank : 0) == 1
+                   ? x->columns
+                   : NULL;
     if (selection->offsets && selection->offsets_axis == selection->rank) {
         Node *choice = selection->column_choice;
         return choice && choice->rank == 1 ? columns_at(selection->graph, x->columns, choice)
