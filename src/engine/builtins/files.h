@@ -13,5 +13,11 @@ const char *files_format_name(int index); /* NULL past the last */
 Value files_load(Engine *engine, const char *path, const char *format);
 bool files_save(Engine *engine, Value value, const char *path, const char *format, int precision);
 
+/* Like files_save(), replaces the file only once the new one is whole. */
+bool files_save_bytes(Context *context, const char *path, const void *bytes, size_t size);
+
+/* For a signal handler that is about to end the process: removes files that are half written. */
+void files_abandon(void);
+
 /* A tensor in the plain format. */
 bool files_write_plain(Graph *graph, FILE *output, Node *tensor, int precision);

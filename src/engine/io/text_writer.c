@@ -14,8 +14,7 @@ enum {
 
 typedef struct TextWriter {
     Context *context;
-    FILE *file;
-    const char *name;
+    Output *output;
     const TextStyle *style;
     const Node *tensor;
     int64_t row_length;
@@ -42,15 +41,17 @@ static int dimensions_ended(const Node *tensor, int64_t done)
 
 static char *end_row(const TextWriter *writer, char *text, int64_t done)
 {
+    const TextStyle *style = writer->style;
     const Node *tensor = writer->tensor;
     bool is_last = done == tensor->count;
-    if (!writer->style->bracketed)
+    if (!style->brackets)
         return repeat(text, '\n',
                       tensor->rank > 2 && !is_last && dimensions_ended(tensor, done) > 1 ? 2 : 1);
     int ended = dimensions_ended(tensor, done);
-    text = repeat(text, ']', ended);
-    return is_last ? repeat(text, '\n', 1)
-                   : repeat(stpcpy(text, writer->style->separator), '[', ended);
+    bool ends_line = ended >= style->brackets;
+    ended = ends_line ? style->brackets : ended;
+    text = stpcpy(repeat(text, ']', ended), ends_line ? "\n" : style->separator);
+    return is_last ? text : repeat(text, '[', ended);
 }
 
 /* Formats `count` elements, of which the first is the tensor's `first`th. */
@@ -61,8 +62,8 @@ static char *format_elements(const TextWriter *writer, char *text, const char *e
     Dtype dtype = writer->tensor->dtype;
     size_t separator_length = strlen(style->separator);
     int64_t left_in_row = writer->row_length - (first ? first % writer->row_length : 0);
-    if (first == 0 && style->bracketed)
-        text = repeat(text, '[', writer->tensor->rank);
+    if (first == 0)
+        text = repeat(text, '[', style->brackets);
     for (int64_t index = 0; index < count; index++) {
         Number number = number_read(dtype, elements + index * dtype_size(dtype));
         text = (style->spell ? style->spell : number_format)(text, number, dtype, style->precision);
@@ -81,7 +82,7 @@ static char *format_elements(const TextWriter *writer, char *text, const char *e
 static int put(FILE *file, const char *text, const char *end)
 {
     size_t length = (size_t)(end - text);
-    return fwrite_unlocked(text, 1, length, file) == length ? 0 : errno;
+    return fwrite(text, 1, length, file) == length ? 0 : errno;
 }
 
 static int write_pieces(const TextWriter *writer, const char *elements, int64_t count, size_t room)
@@ -98,7 +99,7 @@ static int write_pieces(const TextWriter *writer, const char *elements, int64_t 
                             writer->written + first, count - first < PIECE ? count - first : PIECE);
 #pragma omp ordered
         if (!error)
-            error = put(writer->file, text, end);
+            error = put(writer->output->file, text, end);
     }
     buffer_release(scratch);
     return error;
@@ -110,26 +111,19 @@ static bool write_block(void *state, const void *elements, int64_t count)
     size_t room = ELEMENT_TEXT_SIZE + 3 * (size_t)writer->tensor->rank + 2;
     char text[SMALL_TEXT];
     int error = (size_t)count * room <= sizeof text
-                    ? put(writer->file, text,
+                    ? put(writer->output->file, text,
                           format_elements(writer, text, elements, writer->written, count))
                     : write_pieces(writer, elements, count, room);
     writer->written += count;
-    if (context_interrupted(writer->context))
-        return false;
-    return !error ||
-           context_fail(writer->context, "cannot write %s: %s", writer->name, strerror(error));
+    errno = error;
+    return error ? output_fail(writer->output) : !context_interrupted(writer->context);
 }
 
-bool text_write(Graph *graph, FILE *file, const char *name, Node *tensor, const TextStyle *style)
+bool text_write(Graph *graph, Output *output, Node *tensor, const TextStyle *style)
 {
-    bool has_rows = tensor->rank > (style->vector_is_row || style->bracketed ? 0 : 1);
-    TextWriter writer = {graph->context,
-                         file,
-                         name,
-                         style,
-                         tensor,
-                         has_rows ? tensor->shape[tensor->rank - 1] : 1,
-                         0};
+    bool has_rows = tensor->rank > (style->vector_is_row || style->brackets ? 0 : 1);
+    TextWriter writer = {
+        graph->context, output, style, tensor, has_rows ? tensor->shape[tensor->rank - 1] : 1, 0};
     if (graph_failed(graph) || tensor->count == 0)
         return !graph_failed(graph);
     return graph_stream(graph, tensor, write_block, &writer);

@@ -4,12 +4,13 @@
 
 #include "engine/core/number_text.h"
 #include "engine/graph/graph.h"
+#include "engine/io/output.h"
 
 enum { ELEMENT_TEXT_SIZE = NUMBER_TEXT_SIZE + 32 };
 
 typedef struct TextStyle {
     const char *separator; /* within a row; one or two characters */
-    bool bracketed;        /* each dimension is in [ ], and the whole on one line */
+    int brackets;          /* so many of the last dimensions are in [ ], and on one line */
     bool vector_is_row;    /* rather than a column */
     int precision;
 
@@ -17,5 +18,5 @@ typedef struct TextStyle {
     char *(*spell)(char *text, Number number, Dtype dtype, int precision);
 } TextStyle;
 
-/* Writes nothing for an empty tensor. `name` is the file's, for messages. */
-bool text_write(Graph *graph, FILE *file, const char *name, Node *tensor, const TextStyle *style);
+/* Writes nothing for an empty tensor. */
+bool text_write(Graph *graph, Output *output, Node *tensor, const TextStyle *style);

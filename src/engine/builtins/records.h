@@ -1,0 +1,13 @@
+/* The records that load() gives and save() takes. Both functions give None on failure. */
+#pragma once
+
+#include "engine/eval/value.h"
+#include "engine/io/source.h"
+
+/* Members are read when asked for, with the options applied to each. */
+Value record_of_archive(Context *context, Archive *archive, const ReadOptions *options);
+
+/* From the (name, value) pairs of a "**" parameter. */
+Value record_of_pairs(Context *context, const Tuple *pairs);
+
+Node *archive_read_key(Graph *graph, Archive *archive, const char *key, const ReadOptions *options);

@@ -1,0 +1,80 @@
+/* The cells of a text table: where one ends, and what it holds. Nothing here keeps state or fails,
+ * so threads may read different lines at once. A line ends at LF, CR or both. */
+#pragma once
+
+#include "engine/io/cells.h"
+
+typedef struct Dialect {
+    char separator; /* a space stands for any run of spaces and tabs */
+    bool single;    /* see Cells */
+} Dialect;
+
+typedef enum CellKind {
+    CELL_NUMBER,
+    CELL_EMPTY,
+    CELL_MISSING, /* NA or null */
+    CELL_WORD,
+    CELL_AMBIGUOUS,  /* digits with commas or spaces among them; this and those below are faults */
+    CELL_MISQUOTED,  /* goes on after its closing quote */
+    CELL_UNFINISHED, /* the text ends inside its quotes */
+} CellKind;
+
+typedef enum DecimalMark { MARK_POINT = 1, MARK_COMMA = 2 } DecimalMark;
+
+typedef struct Cell {
+    Number number;           /* nan unless it is a CELL_NUMBER */
+    const char *begin, *end; /* without quotes and padding */
+    CellKind kind;
+    DecimalMark mark; /* 0 if it has none, or the dialect has no choice */
+    bool is_quoted;
+    bool ends_row;
+} Cell;
+
+const char *cell_read_any(Dialect dialect, const char *text, const char *end, Cell *cell);
+
+/* Reads the cell at `text`, and returns where the next cell or line begins. A plain number that is
+ * plainly ended takes the short way. */
+static inline const char *cell_read(Dialect dialect, const char *text, const char *end, Cell *cell)
+{
+    while (text < end && *text == ' ')
+        text++;
+    const char *after = scan_real(text, end, dialect.single, &cell->number), *next = after + 1;
+    if (after == text || after == end)
+        return cell_read_any(dialect, text, end, cell);
+    cell->ends_row = *after != dialect.separator;
+    if (cell->ends_row) {
+        next += *after == '\r' && next < end;
+        if (next[-1] != '\n')
+            return cell_read_any(dialect, text, end, cell);
+    } else if (*after == ' ') {
+        while (next < end && *next == ' ')
+            next++;
+        if (end - next < 2 || !is_digit(next[*next == '-']))
+            return cell_read_any(dialect, text, end, cell);
+    }
+    cell->begin = text;
+    cell->end = after;
+    cell->kind = CELL_NUMBER;
+    cell->mark =
+        dialect.separator == ';' && memchr(text, '.', (size_t)(after - text)) ? MARK_POINT : 0;
+    cell->is_quoted = false;
+    return next;
+}
+
+const char *line_skip_any(Dialect dialect, const char *text, const char *end);
+
+/* Where the next line begins if this one is blank, a comment or all empty cells; else `text`. */
+static inline const char *line_skip(Dialect dialect, const char *text, const char *end)
+{
+    return is_digit(*text) | (*text == '-') ? text : line_skip_any(dialect, text, end);
+}
+
+/* Where the next line begins, or `end`. */
+const char *line_after(const char *text, const char *end);
+
+/* How many lines end in the text. */
+int64_t lines_count(const char *text, const char *end);
+
+/* Widens the window until a line ends past its first `known` bytes, and returns how many bytes of
+ * whole lines it holds. That is `known` at the end of the input, and on failure. */
+size_t lines_extend(Input *input, size_t known);
