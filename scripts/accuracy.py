@@ -21,8 +21,14 @@ from mpmath import mp  # type: ignore[import-untyped]
 
 Array = np.ndarray[Any, Any]
 Exact = Any  # mpmath has no types
+Real = type[np.floating[Any]]
 ISAS = ("avx512", "avx2", "baseline")
-PLANES = {"f32": np.float32, "f64": np.float64, "c64": np.float32, "c128": np.float64}
+PLANES: dict[str, Real] = {
+    "f32": np.float32,
+    "f64": np.float64,
+    "c64": np.float32,
+    "c128": np.float64,
+}
 BOUNDS = {"f": 2, "c": 8}
 
 
@@ -80,7 +86,7 @@ class Kernels:
             yield np.frombuffer(raw, planes.dtype).reshape(outputs, -1)
 
 
-def numbers(rng: np.random.Generator, real: Any, count: int) -> Array:
+def numbers(rng: np.random.Generator, real: Real, count: int) -> Array:
     """Ordinary numbers, ones of every exponent, and ones near where functions are delicate."""
     info = np.finfo(real)
     lowest, digits = info.minexp - info.nmant, info.nmant + 2
@@ -102,7 +108,7 @@ def numbers(rng: np.random.Generator, real: Any, count: int) -> Array:
     return np.asarray(np.clip(chosen, -info.max, info.max), real)
 
 
-def complex_numbers(rng: np.random.Generator, real: Any, count: int) -> Array:
+def complex_numbers(rng: np.random.Generator, real: Real, count: int) -> Array:
     """Also both sides of the axes, which hold the cuts, and unit circles about 0 and -1."""
     x, y = numbers(rng, real, count), numbers(rng, real, count)
     circle = np.exp(1j * rng.uniform(-np.pi, np.pi, count))
@@ -145,7 +151,7 @@ def exact_value(function: Function, lane: str, point: list[float]) -> Exact:
     return None if leaves_reals or not mp.isfinite(value) else value
 
 
-def ulps(got: float, exact: Exact, size: Exact, real: Any) -> float:
+def ulps(got: float, exact: Exact, size: Exact, real: Real) -> float:
     """The error in units of the last place of `size`. Infinity is one past the largest number."""
     info = np.finfo(real)
     beyond = mp.ldexp(1, info.maxexp)

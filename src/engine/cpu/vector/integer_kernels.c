@@ -54,8 +54,9 @@ QUICK uint8_t bit_not_byte(uint8_t x)
 
 #define T uint8_t
 #define R(name) MATH_PASTE(name, _byte)
-#include "engine/cpu/vector/integer_kernels_template.h"
 #include "engine/math/bitwise_template.h"
+
+#include "engine/cpu/vector/integer_kernels_template.h"
 
 #define T int32_t
 #define R(name) MATH_PASTE(name, _i32)
