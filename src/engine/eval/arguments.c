@@ -236,8 +236,6 @@ Device argument_device(const Call *call, int index, Device if_none)
 Value call_unary(const Call *call)
 {
     const Builtin *row = call->builtin;
-    if (!row->unary && call->arguments[0].kind == VALUE_NUMBER)
-        return value_number(bare_unary(call->context, row->variant, call->arguments[0].number));
     Node *x = argument_operand(call, 0);
     return value_of_node(row->unary ? row->unary(call->graph, x)
                                     : node_unary(call->graph, row->variant, x));

@@ -1,47 +1,10 @@
 /* The machine's short cuts for the commonest work on bare numbers. Each gives what bare_binary()
- * would, or returns false, having written nothing, for that to be asked instead.
- *
- * Values are read and written field by field. Copying a whole one just after a part of it was
- * stored stalls the processor for longer than the arithmetic takes. */
+ * would, or returns false, having written nothing, for that to be asked instead. */
 #pragma once
 
 #include "engine/eval/code.h"
-
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-ALWAYS_INLINE bool set_exact(Value *value, Category category, __int128 integer)
-{
-    value->kind = VALUE_NUMBER;
-    value->number.category = category;
-    value->number.integer = integer;
-    return true;
-}
-
-ALWAYS_INLINE bool set_float(Value *value, double real)
-{
-    value->kind = VALUE_NUMBER;
-    value->number.category = CATEGORY_FLOATING;
-    value->number.real = real;
-    value->number.imag = 0;
-    return true;
-}
-
-ALWAYS_INLINE void copy_value(Value *target, const Value *source)
-{
-    /* The barrier keeps the compiler from merging the halves into one wide load. */
-    int64_t low = (int64_t)source->number.integer, high = (int64_t)(source->number.integer >> 64);
-    __asm__("" : "+r"(low), "+r"(high));
-    ValueKind kind = source->kind;
-    if (kind == VALUE_NUMBER) {
-        set_exact(target, source->number.category,
-                  (__int128)((unsigned __int128)high << 64 | (uint64_t)low));
-    } else if (kind >= VALUE_TENSOR) {
-        target->object = source->object;
-        target->kind = kind;
-    } else {
-        *target = *source;
-    }
-}
+#include "engine/eval/copy.h"
+#include "engine/math/scalar.h"
 
 /* An integer of at most 64 bits. */
 ALWAYS_INLINE bool as_integer(const Number *number, int64_t *integer)
@@ -63,23 +26,43 @@ ALWAYS_INLINE bool as_real(const Number *number, double *real)
     return true;
 }
 
+ALWAYS_INLINE bool set_integer(Value *value, __int128 integer)
+{
+    return set_exact(value, CATEGORY_INTEGRAL, integer);
+}
+
+ALWAYS_INLINE bool set_truth(Value *value, bool truth)
+{
+    return set_exact(value, CATEGORY_BOOLEAN, truth);
+}
+
+ALWAYS_INLINE bool set_float(Value *value, double real)
+{
+    return set_inexact(value, CATEGORY_FLOATING, real, 0);
+}
+
 ALWAYS_INLINE bool on_integers(Opcode opcode, int64_t left, int64_t right, Value *result)
 {
+    bool is_shift = right >= 0 && right < 64;
     switch (opcode) {
-    case DO_ADD: return set_exact(result, CATEGORY_INTEGRAL, (__int128)left + right);
-    case DO_SUBTRACT: return set_exact(result, CATEGORY_INTEGRAL, (__int128)left - right);
-    case DO_MULTIPLY: return set_exact(result, CATEGORY_INTEGRAL, (__int128)left * right);
+    case DO_ADD: return set_integer(result, (__int128)left + right);
+    case DO_SUBTRACT: return set_integer(result, (__int128)left - right);
+    case DO_MULTIPLY: return set_integer(result, (__int128)left * right);
     case DO_FLOOR_DIVIDE:
-        return right > 0 && set_exact(result, CATEGORY_INTEGRAL, left / right - (left % right < 0));
+        return right > 0 && set_integer(result, left / right - (left % right < 0));
     case DO_REMAINDER:
-        return right > 0 &&
-               set_exact(result, CATEGORY_INTEGRAL, left % right + (left % right < 0 ? right : 0));
-    case DO_EQUAL: return set_exact(result, CATEGORY_BOOLEAN, left == right);
-    case DO_NOT_EQUAL: return set_exact(result, CATEGORY_BOOLEAN, left != right);
-    case DO_LESS: return set_exact(result, CATEGORY_BOOLEAN, left < right);
-    case DO_LESS_EQUAL: return set_exact(result, CATEGORY_BOOLEAN, left <= right);
-    case DO_GREATER: return set_exact(result, CATEGORY_BOOLEAN, left > right);
-    case DO_GREATER_EQUAL: return set_exact(result, CATEGORY_BOOLEAN, left >= right);
+        return right > 0 && set_integer(result, left % right + (left % right < 0 ? right : 0));
+    case DO_POWER: return right == 2 && set_integer(result, (__int128)left * left);
+    case DO_AND: return set_integer(result, left & right);
+    case DO_OR: return set_integer(result, left | right);
+    case DO_SHIFT_LEFT: return is_shift && set_integer(result, (__int128)left * (1ULL << right));
+    case DO_SHIFT_RIGHT: return is_shift && set_integer(result, left >> right);
+    case DO_EQUAL: return set_truth(result, left == right);
+    case DO_NOT_EQUAL: return set_truth(result, left != right);
+    case DO_LESS: return set_truth(result, left < right);
+    case DO_LESS_EQUAL: return set_truth(result, left <= right);
+    case DO_GREATER: return set_truth(result, left > right);
+    case DO_GREATER_EQUAL: return set_truth(result, left >= right);
     default: return false;
     }
 }
@@ -91,12 +74,26 @@ ALWAYS_INLINE bool on_reals(Opcode opcode, double left, double right, Value *res
     case DO_SUBTRACT: return set_float(result, left - right);
     case DO_MULTIPLY: return set_float(result, left * right);
     case DO_DIVIDE: return set_float(result, left / right);
-    case DO_EQUAL: return set_exact(result, CATEGORY_BOOLEAN, left == right);
-    case DO_NOT_EQUAL: return set_exact(result, CATEGORY_BOOLEAN, left != right);
-    case DO_LESS: return set_exact(result, CATEGORY_BOOLEAN, left < right);
-    case DO_LESS_EQUAL: return set_exact(result, CATEGORY_BOOLEAN, left <= right);
-    case DO_GREATER: return set_exact(result, CATEGORY_BOOLEAN, left > right);
-    case DO_GREATER_EQUAL: return set_exact(result, CATEGORY_BOOLEAN, left >= right);
+    case DO_POWER: return right == 2 && set_float(result, left * left);
+    case DO_EQUAL: return set_truth(result, left == right);
+    case DO_NOT_EQUAL: return set_truth(result, left != right);
+    case DO_LESS: return set_truth(result, left < right);
+    case DO_LESS_EQUAL: return set_truth(result, left <= right);
+    case DO_GREATER: return set_truth(result, left > right);
+    case DO_GREATER_EQUAL: return set_truth(result, left >= right);
+    default: return false;
+    }
+}
+
+ALWAYS_INLINE bool on_complex(Opcode opcode, const Number *left, const Number *right, Value *result)
+{
+    if (left->category != CATEGORY_COMPLEX || right->category != CATEGORY_COMPLEX)
+        return false;
+    C128 a = {left->real, left->imag}, b = {right->real, right->imag};
+    switch (opcode) {
+    case DO_ADD: return set_inexact(result, CATEGORY_COMPLEX, a.re + b.re, a.im + b.im);
+    case DO_SUBTRACT: return set_inexact(result, CATEGORY_COMPLEX, a.re - b.re, a.im - b.im);
+    case DO_MULTIPLY: a = mul_c128(a, b); return set_inexact(result, CATEGORY_COMPLEX, a.re, a.im);
     default: return false;
     }
 }
@@ -111,6 +108,7 @@ ALWAYS_INLINE bool short_cut(Opcode opcode, const Value *left, const Value *righ
         as_integer(&right->number, &integers[1]))
         return on_integers(opcode, integers[0], integers[1], result);
     double reals[2];
-    return as_real(&left->number, &reals[0]) && as_real(&right->number, &reals[1]) &&
-           on_reals(opcode, reals[0], reals[1], result);
+    if (as_real(&left->number, &reals[0]) && as_real(&right->number, &reals[1]))
+        return on_reals(opcode, reals[0], reals[1], result);
+    return on_complex(opcode, &left->number, &right->number, result);
 }

@@ -4,11 +4,11 @@
 
 #include "engine/core/memory.h"
 #include "engine/core/number_text.h"
-#include "engine/eval/arithmetic.h"
+#include "engine/eval/frame.h"
 #include "engine/eval/operators.h"
 #include "engine/graph/bare.h"
 
-static bool enter(Engine *engine)
+static inline bool enter(Engine *engine)
 {
     if (engine->call_depth == MAX_CALLS)
         return context_fail(&engine->context, "recursion too deep: the limit is %d nested calls",
@@ -16,7 +16,8 @@ static bool enter(Engine *engine)
     return !context_interrupted(&engine->context) && ++engine->call_depth;
 }
 
-static bool bind_parameters(Frame *frame, const Function *function, const Arguments *arguments)
+static inline bool bind_parameters(Frame *frame, const Function *function,
+                                   const Arguments *arguments)
 {
     const Signature *signature = &function->code->signature;
     Value *parameters = frame->locals + FIRST_PARAMETER;
@@ -31,14 +32,14 @@ static bool bind_parameters(Frame *frame, const Function *function, const Argume
     for (int index = 0; index < signature->count; index++)
         if (!bound)
             parameters[index].kind = VALUE_ABSENT;
-        else if (parameters[index].kind >= VALUE_TENSOR)
-            object_retain(parameters[index].object);
+        else
+            retain_at(&parameters[index]);
     return bound;
 }
 
 /* `result` may be where the arguments are. */
-static void call_function(Engine *engine, const Function *function, const Arguments *arguments,
-                          Value *result)
+ALWAYS_INLINE void call_function(Engine *engine, const Function *function,
+                                 const Arguments *arguments, Value *result)
 {
     Context *context = &engine->context;
     Place place = context->place;
@@ -57,28 +58,46 @@ static void call_function(Engine *engine, const Function *function, const Argume
     context->place = place;
 }
 
-static __attribute__((noinline)) Value call_row(Engine *engine, const BoundRow *bound,
-                                                const Arguments *arguments, const Value *captured,
-                                                bool is_method)
+static __attribute__((noinline)) void call_row(Engine *engine, const BoundRow *bound,
+                                               const Arguments *arguments, const Value *captured,
+                                               bool is_method, Value *result)
 {
     Value parameters[MAX_ROW_PARAMETERS];
     if (!bound || !signature_bind(&engine->context, &bound->signature, bound->defaults, arguments,
                                   parameters))
-        return value_none();
+        return;
     Call call = {engine,     &engine->graph, &engine->context, bound->row,
                  parameters, is_method,      captured};
-    Value result = bound->row->function(&call);
-    return engine->context.failed ? value_none() : value_unlisted(&engine->graph, result);
+    Value value = bound->row->function(&call);
+    if (engine->context.failed)
+        return;
+    if (value.kind == VALUE_TUPLE)
+        value = value_unlisted(&engine->graph, value);
+    copy_value(result, &value);
 }
 
-static Value call_closure(Engine *engine, const Function *function, const Arguments *arguments)
+/* sin(x) of a bare number has nothing to bind and builds no node. */
+static inline bool try_elementary(Context *context, const Builtin *row, const Arguments *arguments,
+                                  Value *result)
+{
+    if (row->function != call_unary || row->unary || arguments->positional != 1 ||
+        arguments->keyword_count || arguments->at->kind != VALUE_NUMBER)
+        return false;
+    Number x;
+    copy_number_whole(&x, &arguments->at->number);
+    Number y = bare_unary(context, row->variant, x);
+    set_number(result, &y);
+    return true;
+}
+
+static void call_closure(Engine *engine, const Function *function, const Arguments *arguments,
+                         Value *result)
 {
     if (!enter(engine))
-        return value_none();
-    Value result = call_row(engine, row_bind(engine, function->row), arguments,
-                            function->values->items, false);
+        return;
+    call_row(engine, row_bind(engine, function->row), arguments, function->values->items, false,
+             result);
     engine->call_depth--;
-    return result;
 }
 
 /* float(x) and int(x) of one number, at full width. */
@@ -114,24 +133,20 @@ static __attribute__((noinline)) Value convert(Engine *engine, Dtype dtype,
     return value_none();
 }
 
-static void fail_not_callable(Context *context, const Value *callee)
-{
-    context_fail(context, "cannot call %s", value_kind_name(*callee));
-}
-
-static Value call_any(Engine *engine, const Value *callee, const Arguments *arguments)
+static __attribute__((noinline)) Value call_any(Engine *engine, const Value *callee,
+                                                const Arguments *arguments)
 {
     Value result = value_none();
     if (engine->context.failed)
         return result;
     if (callee->kind == VALUE_BUILTIN)
-        return call_row(engine, row_bind(engine, callee->builtin), arguments, NULL, false);
-    if (callee->kind == VALUE_DTYPE)
-        return convert(engine, callee->dtype, arguments, false);
-    if (callee->kind != VALUE_FUNCTION)
-        fail_not_callable(&engine->context, callee);
+        call_row(engine, row_bind(engine, callee->builtin), arguments, NULL, false, &result);
+    else if (callee->kind == VALUE_DTYPE)
+        result = convert(engine, callee->dtype, arguments, false);
+    else if (callee->kind != VALUE_FUNCTION)
+        context_fail(&engine->context, "cannot call %s", value_kind_name(*callee));
     else if (callee->function->row)
-        return call_closure(engine, callee->function, arguments);
+        call_closure(engine, callee->function, arguments, &result);
     else
         call_function(engine, callee->function, arguments, &result);
     return engine->context.failed ? value_none() : result;
@@ -175,7 +190,7 @@ Value call_value_with_keywords(Engine *engine, Value callee, const Value *argume
 }
 
 /* A call skips the variables that are not callable. */
-static const Value *find_callee(Frame *frame, const CallSite *site)
+static __attribute__((noinline)) const Value *search_for_callee(Frame *frame, const CallSite *site)
 {
     const Value *skipped = NULL;
     for (int index = 0; index <= site->candidate_count; index++) {
@@ -183,7 +198,7 @@ static const Value *find_callee(Frame *frame, const CallSite *site)
         const Value *value = index == site->candidate_count
                                  ? &site->global->value
                                  : frame_local(frame, candidate->levels, candidate->slot);
-        if (value->kind == VALUE_FUNCTION || value_is_callable(*value))
+        if (value_is_callable(*value))
             return value;
         if (!skipped && value->kind != VALUE_ABSENT)
             skipped = value;
@@ -197,6 +212,21 @@ static const Value *find_callee(Frame *frame, const CallSite *site)
     else
         fail_unknown_name(frame, site->global->symbol->name, true);
     return NULL;
+}
+
+static inline const Value *find_callee(Frame *frame, const Command *command)
+{
+    const Global *global = command->site->global;
+    if (!global) {
+        const Value *callee = left_of(frame, command);
+        return frame->engine->context.failed ? NULL : callee;
+    }
+    if (!command->site->candidate_count && global->value.kind == VALUE_FUNCTION)
+        return &global->value;
+    if (!command->site->candidate_count && global->value.kind == VALUE_ABSENT &&
+        global->predefined.kind == VALUE_BUILTIN)
+        return &global->predefined;
+    return search_for_callee(frame, command->site);
 }
 
 /* Makes the arguments what this callee expects, which the compiler could not know. */
@@ -237,7 +267,7 @@ static __attribute__((noinline)) bool adapt(Engine *engine, const CallSite *site
     return !context->failed;
 }
 
-void call_at_site(Frame *frame, const Command *command, const Value *callee)
+void call_at_site(Frame *frame, const Command *command)
 {
     Engine *engine = frame->engine;
     CallSite *site = command->site;
@@ -245,7 +275,8 @@ void call_at_site(Frame *frame, const Command *command, const Value *callee)
     Value *result = slot_value(frame, command->target);
     Arguments arguments = {values, site->positional, site->keyword_count, site->keywords};
     engine->context.place = command->place;
-    if (callee ? engine->context.failed : !(callee = find_callee(frame, site)))
+    const Value *callee = find_callee(frame, command);
+    if (!callee)
         return;
     if ((site->is_spread || site->is_picked || site->is_deferred ||
          (site->has_lists && callee->kind == VALUE_FUNCTION)) &&
@@ -255,9 +286,11 @@ void call_at_site(Frame *frame, const Command *command, const Value *callee)
     if (callee->kind == VALUE_FUNCTION && callee->function->code) {
         call_function(engine, callee->function, &arguments, result);
     } else if (callee->kind == VALUE_BUILTIN) {
+        if (try_elementary(&engine->context, callee->builtin, &arguments, result))
+            return;
         if (!site->last_row || site->last_row->row != callee->builtin)
             site->last_row = row_bind(engine, callee->builtin);
-        *result = call_row(engine, site->last_row, &arguments, NULL, site->is_method);
+        call_row(engine, site->last_row, &arguments, NULL, site->is_method, result);
     } else if (callee->kind == VALUE_DTYPE) {
         bool is_shadowed = site->gives_bare && callee != &site->global->predefined;
         *result = convert(engine, callee->dtype, &arguments, site->gives_bare && !is_shadowed);

@@ -33,5 +33,5 @@ bool signature_init(Context *context, Arena *arena, Signature *signature, const 
 bool signature_bind(Context *context, const Signature *signature, const Tuple *defaults,
                     const Arguments *arguments, Value *parameters);
 
-/* Carries out DO_CALL. `callee` is NULL for a call by name. */
-void call_at_site(Frame *frame, const Command *command, const Value *callee);
+/* Carries out DO_CALL. */
+void call_at_site(Frame *frame, const Command *command);

@@ -21,12 +21,13 @@ static void destroy_function(Object *object)
     pool_give(function, sizeof *function);
 }
 
-static Value make_function(Context *context, const Function *content)
+static Value make_function(Context *context, const Code *code, const Builtin *row, Tuple *outer,
+                           Tuple *values)
 {
     Function *function = context->failed ? NULL : pool_take(context, sizeof *function);
     if (!function)
         return value_none();
-    *function = *content;
+    *function = (Function){.code = code, .row = row, .outer = outer, .values = values};
     object_init(context, &function->object, destroy_function);
     if (function->outer)
         object_retain(&function->outer->object);
@@ -37,18 +38,16 @@ static Value make_function(Context *context, const Function *content)
     return (Value){VALUE_FUNCTION, .function = function};
 }
 
-Value function_new(Frame *frame, const Code *code, Value defaults)
+Value function_new(Frame *frame, const Code *code, const Value *defaults)
 {
-    Function content = {.code = code,
-                        .outer = frame->shared,
-                        .values = defaults.kind == VALUE_TUPLE ? defaults.tuple : NULL};
-    return make_function(&frame->engine->context, &content);
+    return make_function(&frame->engine->context, code, NULL, frame->shared,
+                         defaults->kind == VALUE_TUPLE ? defaults->tuple : NULL);
 }
 
 Value value_closure(Context *context, const Builtin *row, const Value *captured, int count)
 {
     Value values = value_tuple(context, captured, count);
-    return make_function(context, &(Function){.row = row, .values = values.tuple});
+    return make_function(context, NULL, row, NULL, values.tuple);
 }
 
 static bool is_container(const Value *value)
@@ -63,6 +62,20 @@ static void clear_locals(Tuple *locals)
         locals->items[index].kind = VALUE_ABSENT;
         value_release(value);
     }
+}
+
+Tuple *shared_locals_new(Context *context, const Code *code, Tuple *outer)
+{
+    Value locals = value_tuple(context, NULL, code->local_count);
+    if (context->failed)
+        return NULL;
+    if (outer) {
+        locals.tuple->items[0].kind = VALUE_TUPLE;
+        locals.tuple->items[0].tuple = outer;
+        object_retain(&outer->object);
+    }
+    object_retain(locals.object);
+    return locals.tuple;
 }
 
 void shared_locals_close(Engine *engine, const Code *code, Tuple *locals)

@@ -38,6 +38,12 @@ static Opcode opcode_of(TokenKind operation)
     case TOKEN_SLASH: return DO_DIVIDE;
     case TOKEN_DOUBLE_SLASH: return DO_FLOOR_DIVIDE;
     case TOKEN_PERCENT: return DO_REMAINDER;
+    case TOKEN_POWER:
+    case TOKEN_CARET: return DO_POWER;
+    case TOKEN_AMPERSAND: return DO_AND;
+    case TOKEN_BAR: return DO_OR;
+    case TOKEN_SHIFT_LEFT: return DO_SHIFT_LEFT;
+    case TOKEN_SHIFT_RIGHT: return DO_SHIFT_RIGHT;
     case TOKEN_EQUAL: return DO_EQUAL;
     case TOKEN_NOT_EQUAL: return DO_NOT_EQUAL;
     case TOKEN_LESS: return DO_LESS;

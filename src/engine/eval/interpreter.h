@@ -92,13 +92,6 @@ static inline bool engine_allows_files(Engine *engine)
 
 /* machine.c */
 
-/* Its locals start unbound. Closing it releases them and its temporaries. */
-bool frame_open(Frame *frame, Engine *engine, const Code *code, Tuple *outer);
-void frame_close(Frame *frame);
-
-/* Retains the result. */
-bool frame_run(Frame *frame, Value *result);
-
 bool script_run(Engine *engine, const Script *script);
 
 /* The local `slot` of the function `levels` out. */
@@ -148,8 +141,8 @@ SuggestionText suggestion_text(const Suggestion *suggestion);
 
 /* variables.c */
 
-void variable_store(Frame *frame, const Command *command, Value value);
-void variable_store_part(Frame *frame, const Command *command, Value value);
+void variable_store(Frame *frame, const Command *command, const Value *source);
+void variable_store_part(Frame *frame, const Command *command, const Value *value);
 void variables_compute(Frame *frame, const Value *values, int count);
 
 /* Computes what a loop has assigned: all of it, or what the next round may read. */
@@ -160,9 +153,10 @@ void value_show(Frame *frame, Value value, bool is_last);
 
 /* closure.c */
 
-Value function_new(Frame *frame, const Code *code, Value defaults);
+Value function_new(Frame *frame, const Code *code, const Value *defaults);
 
-/* Lets go of the locals that a frame shared with its closures. */
+/* The locals that a frame shares with its closures; NULL on failure. */
+Tuple *shared_locals_new(Context *context, const Code *code, Tuple *outer);
 void shared_locals_close(Engine *engine, const Code *code, Tuple *locals);
 void cycles_collect(Engine *engine);
 void cycles_break_all(Engine *engine);

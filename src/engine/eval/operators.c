@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "engine/core/number_text.h"
+#include "engine/eval/copy.h"
 #include "engine/eval/text.h"
 #include "engine/graph/bare.h"
 #include "engine/graph/matmul.h"
@@ -129,25 +130,34 @@ static bool is_boolean(const Value *value)
                                        : value->tensor->dtype == DTYPE_BOOL;
 }
 
-static Node *operand_node(Graph *graph, const Value *value)
+static inline Node *operand_node(Graph *graph, const Value *value)
 {
-    return value->kind == VALUE_TENSOR ? value->tensor : node_bare(graph, value->number);
+    if (value->kind == VALUE_TENSOR)
+        return value->tensor;
+    Number number;
+    copy_number_whole(&number, &value->number);
+    return node_bare(graph, number);
 }
 
-static Value on_numbers(Graph *graph, TokenKind operation, const Value *left, const Value *right)
+static inline void on_numbers(Graph *graph, TokenKind operation, const Value *left,
+                              const Value *right, Value *result)
 {
-    if (operation == TOKEN_AT)
-        return value_of_node(
-            node_matmul(graph, operand_node(graph, left), operand_node(graph, right)));
     if (operation == TOKEN_CARET && is_boolean(left) && is_boolean(right))
         context_fail(graph->context, "^ raises to a power; for booleans use logical_xor(a, b)");
     bool is_swapped = operation == TOKEN_GREATER || operation == TOKEN_GREATER_EQUAL;
     const Value *first = is_swapped ? right : left, *second = is_swapped ? left : right;
-    if (left->kind == VALUE_NUMBER && right->kind == VALUE_NUMBER)
-        return value_number(
-            bare_binary(graph->context, op_of(operation), first->number, second->number));
-    return value_of_node(node_binary(graph, op_of(operation), operand_node(graph, first),
-                                     operand_node(graph, second)));
+    if (left->kind == VALUE_NUMBER && right->kind == VALUE_NUMBER && operation != TOKEN_AT) {
+        Number a, b;
+        copy_number_whole(&a, &first->number);
+        copy_number_whole(&b, &second->number);
+        Number number = bare_binary(graph->context, op_of(operation), a, b);
+        set_number(result, &number);
+        return;
+    }
+    Node *a = operand_node(graph, first), *b = operand_node(graph, second);
+    result->tensor = operation == TOKEN_AT ? node_matmul(graph, a, b)
+                                           : node_binary(graph, op_of(operation), a, b);
+    result->kind = VALUE_TENSOR;
 }
 
 static Value fail_operands(Context *context, TokenKind operation, const Value *left,
@@ -217,7 +227,8 @@ static bool holds(Graph *graph, TokenKind relation, const Value *left, const Val
     if (graph_failed(graph) || context_interrupted(graph->context))
         return false;
     if (is_numeric(left) && is_numeric(right)) {
-        Value result = on_numbers(graph, relation, left, right);
+        Value result;
+        on_numbers(graph, relation, left, right, &result);
         return value_truth(graph, &result);
     }
     if (left->kind == VALUE_STRING && right->kind == VALUE_STRING)
@@ -314,11 +325,15 @@ static __attribute__((noinline)) Value on_others(Graph *graph, TokenKind operati
     return fail_operands(graph->context, operation, left, right);
 }
 
-Value operate_binary(Graph *graph, TokenKind operation, const Value *left, const Value *right)
+void operate_binary(Graph *graph, TokenKind operation, const Value *left, const Value *right,
+                    Value *result)
 {
-    if (is_numeric(left) && is_numeric(right) && operation != TOKEN_IS && operation != TOKEN_IN)
-        return on_numbers(graph, operation, left, right);
-    return on_others(graph, operation, left, right);
+    if (is_numeric(left) && is_numeric(right) && operation != TOKEN_IS && operation != TOKEN_IN) {
+        on_numbers(graph, operation, left, right, result);
+        return;
+    }
+    Value value = on_others(graph, operation, left, right);
+    copy_value(result, &value);
 }
 
 static __attribute__((cold)) Node *fail_in_place(Graph *graph, TokenKind operation, const Node *x,
@@ -336,15 +351,15 @@ static __attribute__((cold)) Node *fail_in_place(Graph *graph, TokenKind operati
                      symbol, SHAPE_TEXT(result), SHAPE_TEXT(x), symbol);
 }
 
-Value operate_in_place(Graph *graph, TokenKind operation, const Value *left, const Value *right)
+void operate_in_place(Graph *graph, TokenKind operation, const Value *left, const Value *right,
+                      Value *result)
 {
-    Value result = operate_binary(graph, operation, left, right);
-    if (left->kind != VALUE_TENSOR || result.kind != VALUE_TENSOR || graph_failed(graph))
-        return result;
-    const Node *x = left->tensor;
-    if (node_category(result.tensor) > node_category(x) || !node_same_shape(result.tensor, x))
-        result.tensor = fail_in_place(graph, operation, x, result.tensor);
-    else if (result.tensor->dtype != x->dtype)
-        result.tensor = node_cast(graph, result.tensor, x->dtype);
-    return result;
+    const Node *x = left->kind == VALUE_TENSOR ? left->tensor : NULL;
+    operate_binary(graph, operation, left, right, result);
+    if (!x || result->kind != VALUE_TENSOR || graph_failed(graph))
+        return;
+    if (node_category(result->tensor) > node_category(x) || !node_same_shape(result->tensor, x))
+        result->tensor = fail_in_place(graph, operation, x, result->tensor);
+    else if (result->tensor->dtype != x->dtype)
+        result->tensor = node_cast(graph, result->tensor, x->dtype);
 }

@@ -5,10 +5,14 @@
 #include "engine/eval/code.h"
 
 Value operate_unary(Graph *graph, TokenKind operation, const Value *operand);
-Value operate_binary(Graph *graph, TokenKind operation, const Value *left, const Value *right);
+
+/* `result` may be either operand. */
+void operate_binary(Graph *graph, TokenKind operation, const Value *left, const Value *right,
+                    Value *result);
 
 /* left operation= right: a tensor on the left keeps its dtype and shape. */
-Value operate_in_place(Graph *graph, TokenKind operation, const Value *left, const Value *right);
+void operate_in_place(Graph *graph, TokenKind operation, const Value *left, const Value *right,
+                      Value *result);
 
 bool value_truth(Graph *graph, const Value *value);
 
@@ -40,7 +44,7 @@ Value value_subscript(Graph *graph, const Value *value, const Path *path, const 
 
 /* The tensor after x[path] = value; with an operation other than TOKEN_END, x[path] op= value. */
 Node *tensor_with_part(Graph *graph, Node *x, const Path *path, const Value *values,
-                       TokenKind operation, Value value);
+                       TokenKind operation, const Value *value);
 
 /* As value_to_node(), but a bare number is settled, and numbers go to `dtype` without rounding on
  * the way. `dtype` may be DTYPE_NONE. */

@@ -1,8 +1,8 @@
 /* Parameter lists, of users' functions and of built-ins, and matching arguments to them. */
 #include <string.h>
 
-#include "engine/eval/arithmetic.h"
 #include "engine/eval/call.h"
+#include "engine/eval/copy.h"
 
 bool signature_init(Context *context, Arena *arena, Signature *signature, const char *name,
                     const Syntax *parameters)

@@ -110,18 +110,19 @@ static bool read_path(Graph *graph, const Path *path, const Value *values, Subsc
 }
 
 Node *tensor_with_part(Graph *graph, Node *x, const Path *path, const Value *values,
-                       TokenKind operation, Value value)
+                       TokenKind operation, const Value *value)
 {
     Subscripts subscripts;
     if (!read_path(graph, path, values, &subscripts))
         return node_poison;
+    Value part = {VALUE_TENSOR, .tensor = x};
     if (operation != TOKEN_END) {
-        Value part = {VALUE_TENSOR, .tensor = x};
         for (int level = 0; level < subscripts.depth; level++)
             part.tensor = node_index(graph, part.tensor, &subscripts.at[level]);
-        value = operate_in_place(graph, operation, &part, &value);
+        operate_in_place(graph, operation, &part, value, &part);
+        value = &part;
     }
-    return node_assign(graph, x, subscripts.at, subscripts.depth, value_to_node(graph, value));
+    return node_assign(graph, x, subscripts.at, subscripts.depth, value_to_node(graph, *value));
 }
 
 static int64_t clamp_bound(int64_t bound, int64_t length, int64_t step)

@@ -4,20 +4,21 @@
 
 #include "engine/core/memory.h"
 #include "engine/core/resources.h"
+#include "engine/eval/copy.h"
 #include "engine/eval/text.h"
 
 /* Refuses a size that could not be met before the system is asked, which might promise it. */
-static void *take(Context *context, size_t header, double count, size_t size)
+static inline void *take(Context *context, size_t header, uint64_t count, size_t size)
 {
-    enum { SURELY_THERE = 1 << 20 };
-    double bytes = count * (double)size;
+    enum { SURELY_THERE = 1 << 16 };
     if (context->failed)
         return NULL;
-    if (bytes > SURELY_THERE && bytes > (double)resources_memory(context)) {
-        context_fail(context, "out of memory: this needs %s", size_text(bytes).text);
+    if (count > SURELY_THERE && count > resources_memory(context) / size) {
+        context_fail(context, "out of memory: this needs %s",
+                     size_text((double)count * (double)size).text);
         return NULL;
     }
-    return pool_take(context, header + (size_t)count * size);
+    return pool_take(context, header + count * size);
 }
 
 static void destroy_string(Object *object)
@@ -27,7 +28,7 @@ static void destroy_string(Object *object)
 
 Value string_new(Context *context, size_t length)
 {
-    String *string = take(context, sizeof *string + 1, (double)length, 1);
+    String *string = take(context, sizeof *string + 1, length, 1);
     if (!string)
         return value_none();
     object_init(context, &string->object, destroy_string);
@@ -60,19 +61,24 @@ static void destroy_tuple(Object *object)
 {
     Tuple *tuple = (Tuple *)object;
     for (int64_t index = 0; index < tuple->count; index++)
-        value_release(tuple->items[index]);
+        release_at(&tuple->items[index]);
     pool_give(tuple, sizeof *tuple + tuple->count * sizeof(Value));
 }
 
 Value value_tuple(Context *context, const Value *items, int64_t count)
 {
-    Tuple *tuple = take(context, sizeof *tuple, (double)count, sizeof(Value));
+    Tuple *tuple = take(context, sizeof *tuple, count, sizeof(Value));
     if (!tuple)
         return value_none();
     *tuple = (Tuple){.count = count};
     object_init(context, &tuple->object, destroy_tuple);
-    for (int64_t index = 0; index < count; index++)
-        tuple->items[index] = items ? value_retain(items[index]) : value_none();
+    for (int64_t index = 0; index < count; index++) {
+        tuple->items[index].kind = VALUE_NONE;
+        if (items) {
+            retain_at(&items[index]);
+            copy_value(&tuple->items[index], &items[index]);
+        }
+    }
     return (Value){VALUE_TUPLE, .tuple = tuple};
 }
 

@@ -6,6 +6,7 @@
  *  - where the data may turn out to be in error.
  * A loop computes what it carries at the end of each round, so that its memory stays flat, and one
  * at the top level computes the rest when it is over. Whatever a gradient needs stays lazy. */
+#include "engine/eval/copy.h"
 #include "engine/eval/interpreter.h"
 #include "engine/eval/operators.h"
 
@@ -91,49 +92,50 @@ static bool may_fail(const Value *value)
 }
 
 /* Takes over the caller's reference to the value. */
-static void replace(Frame *frame, Value *variable, Value value, bool at_once)
+static void replace(Frame *frame, Value *variable, const Value *value, bool at_once)
 {
     Graph *graph = &frame->engine->graph;
-    if (value.kind == VALUE_TENSOR) {
-        Node *node = value.tensor;
+    if (value->kind == VALUE_TENSOR) {
+        Node *node = value->tensor;
         if (can_wait(graph, node) || !(at_once || node->may_fail))
             frame->is_lazy |= node_is_pending(node);
         else if (variable->kind == VALUE_TENSOR && variable->tensor != node)
             graph_compute_replacing(graph, node, variable->tensor);
         else
             graph_compute(graph, &node, 1);
-    } else if (value.kind == VALUE_TUPLE || value.kind == VALUE_ZIP) {
-        if (at_once || may_fail(&value))
-            variables_compute(frame, &value, 1);
+    } else if (value->kind == VALUE_TUPLE || value->kind == VALUE_ZIP) {
+        if (at_once || may_fail(value))
+            variables_compute(frame, value, 1);
         else
             frame->is_lazy = true;
     }
-    Value unwanted = graph_failed(graph) ? value : *variable;
+    release_at(graph_failed(graph) ? value : variable);
     if (!graph_failed(graph))
-        *variable = value;
-    value_release(unwanted);
+        copy_value(variable, value);
 }
 
-/* Leaves the caller's reference to the value as the statement's only one. */
-static void end_statement(Frame *frame, const Command *command, Value value)
+/* Retains the value, and leaves that as the statement's only reference to anything. */
+static void end_statement(Frame *frame, const Command *command, const Value *value)
 {
-    value_retain(value);
+    retain_at(value);
     if (command->flags & FLAG_HELD) {
         Value *held = slot_value(frame, command->left);
-        value_release(*held);
+        release_at(held);
         held->kind = VALUE_ABSENT;
     }
     temporaries_drop(&frame->engine->context, frame->mark);
 }
 
-void variable_store(Frame *frame, const Command *command, Value value)
+void variable_store(Frame *frame, const Command *command, const Value *source)
 {
+    Value value;
     if (frame->engine->context.failed)
         return;
-    end_statement(frame, command, value);
+    copy_value(&value, source);
+    end_statement(frame, command, &value);
     if (value.kind == VALUE_TENSOR && !value.tensor->name)
         value.tensor->name = command->name->name;
-    replace(frame, slot_value(frame, command->target), value, command->flags & FLAG_AT_ONCE);
+    replace(frame, slot_value(frame, command->target), &value, command->flags & FLAG_AT_ONCE);
 }
 
 /* After `old = x[i]`, writing to x would copy all of x to spare old. It is cheaper to give old
@@ -178,7 +180,7 @@ static bool is_shared(const Node *x)
            (x->object.references > 2 || x->value->buffer->references > 1);
 }
 
-void variable_store_part(Frame *frame, const Command *command, Value value)
+void variable_store_part(Frame *frame, const Command *command, const Value *value)
 {
     Graph *graph = &frame->engine->graph;
     const Path *path = command->path;
@@ -196,14 +198,15 @@ void variable_store_part(Frame *frame, const Command *command, Value value)
                                      command->operation, value);
     if (graph_failed(graph))
         return;
-    end_statement(frame, command, value_of_node(updated));
+    Value whole = {VALUE_TENSOR, .tensor = updated};
+    end_statement(frame, command, &whole);
     updated->name = path->name->name;
     if (path->loop && x == variable && is_shared(old) && !node_is_traced(graph, updated))
         detach_neighbours(frame, path->loop, old);
     if (graph_failed(graph))
         node_release(updated);
     else
-        replace(frame, variable, value_of_node(updated), true);
+        replace(frame, variable, &whole, true);
 }
 
 void value_show(Frame *frame, Value value, bool is_last)

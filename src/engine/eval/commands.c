@@ -1,0 +1,160 @@
+/* The commands for which the machine's loop has no short cut. */
+#include "engine/eval/frame.h"
+#include "engine/eval/operators.h"
+#include "engine/eval/text.h"
+
+static void let_go(Value *variable)
+{
+    release_at(variable);
+    variable->kind = VALUE_ABSENT;
+}
+
+static void hold(Value *local, const Value *value)
+{
+    retain_at(value);
+    release_at(local);
+    copy_value(local, value);
+}
+
+static void unpack(Frame *frame, const Command *at, const Value *sequence)
+{
+    Context *context = &frame->engine->context;
+    int64_t length = sequence_length(context, sequence);
+    if (length != at->count)
+        context_fail(context, "cannot unpack %lld value%s into %d variables", (long long)length,
+                     length == 1 ? "" : "s", at->count);
+    Value *held = slot_value(frame, at->target);
+    for (int index = 0; index < at->count && !context->failed; index++) {
+        Value item = sequence_item(&frame->engine->graph, sequence, index);
+        hold(&held[index], &item);
+    }
+    if (at->flags & FLAG_HELD)
+        let_go(slot_value(frame, at->left));
+}
+
+/* The second of a loop's two locals is the range of indices that are still to come. */
+static void begin_loop(Frame *frame, const Command *at)
+{
+    Engine *engine = frame->engine;
+    Value *held = slot_value(frame, at->target);
+    int64_t length = 0;
+    if (at->left) {
+        hold(&held[0], left_of(frame, at));
+        length = sequence_length(&engine->context, &held[0]);
+        held[1] = (Value){VALUE_RANGE, .range = {0, length, 1}};
+        if (held[0].kind != VALUE_RANGE)
+            variables_compute(frame, held, 1);
+    }
+    if (!engine->is_in_loop) {
+        engine->is_in_loop = true;
+        frame->watched = at->loop;
+        store_rounds(&engine->rounds_done, 0);
+        store_rounds(&engine->rounds_in_all, length);
+    }
+}
+
+static void end_loop(Frame *frame, const Command *at)
+{
+    let_go(slot_value(frame, at->target));
+    if (frame->watched == at->loop) {
+        frame->engine->is_in_loop = false;
+        frame->watched = NULL;
+        store_rounds(&frame->engine->rounds_done, 0);
+        store_rounds(&frame->engine->rounds_in_all, 0);
+    }
+    if (frame->is_lazy && at->flags & FLAG_AT_ONCE)
+        variables_compute_loop(frame, at->loop, true);
+}
+
+static void fail_assertion(Engine *engine, const Value *reason)
+{
+    Value text = reason->kind == VALUE_NONE ? *reason : value_format(engine, *reason, "");
+    context_fail(&engine->context, "assertion failed%s%s", text.kind == VALUE_STRING ? ": " : "",
+                 text.kind == VALUE_STRING ? text.string->text : "");
+}
+
+static Value read_outer(Frame *frame, const Command *at)
+{
+    const Value *value = frame_local(frame, at->count, at->left);
+    if (value->kind == VALUE_ABSENT)
+        context_fail(&frame->engine->context, "'%s' has no value yet in the enclosing function",
+                     at->name->name);
+    return *value;
+}
+
+static Value gather(Graph *graph, const Command *at, const Value *registers)
+{
+    Value tuple = sequence_gather(graph, registers, at->spreads, at->count);
+    if (tuple.kind == VALUE_TUPLE)
+        tuple.tuple->is_list = at->flags & FLAG_LIST;
+    return tuple;
+}
+
+static Value format_field(Frame *frame, const Command *at)
+{
+    const Value *spec = slot_value(frame, at->right);
+    return value_format(frame->engine, *left_of(frame, at),
+                        spec->kind == VALUE_STRING ? spec->string->text : "");
+}
+
+static Value evaluate(Frame *frame, const Command *at)
+{
+    Graph *graph = &frame->engine->graph;
+    Value *target = slot_value(frame, at->target), *held;
+    switch (at->opcode) {
+    case DO_MOVE: return *left_of(frame, at);
+    case DO_OUTER: return read_outer(frame, at);
+    case DO_UNARY: return operate_unary(graph, at->operation, left_of(frame, at));
+    case DO_PROPERTY: return value_property(graph, left_of(frame, at), at->name);
+    case DO_INDEX:
+        return value_subscript(graph, left_of(frame, at), at->path, slot_value(frame, at->right));
+    case DO_TUPLE: return gather(graph, at, target);
+    case DO_TENSOR: return value_unlisted(graph, *left_of(frame, at));
+    case DO_FORMAT: return format_field(frame, at);
+    case DO_JOIN: return strings_join(graph->context, target, at->count);
+    case DO_FUNCTION: return function_new(frame, at->code, left_of(frame, at));
+    default: /* DO_LOOP_NEXT */
+        held = slot_value(frame, at->left);
+        return sequence_item(graph, held, held[1].range.start++);
+    }
+}
+
+static void delete_variable(Frame *frame, const Command *at)
+{
+    Value *variable = slot_value(frame, at->target);
+    if (variable->kind == VALUE_ABSENT)
+        context_fail(&frame->engine->context, "cannot delete '%s': there is no such variable",
+                     at->name->name);
+    let_go(variable);
+}
+
+void command_execute(Frame *frame, const Command *at)
+{
+    Engine *engine = frame->engine;
+    Value *target = slot_value(frame, at->target);
+    engine->context.place = at->place;
+    switch (at->opcode) {
+    case DO_LOOP_BEGIN: begin_loop(frame, at); break;
+    case DO_LOOP_END: end_loop(frame, at); break;
+    case DO_LOOP_AGAIN:
+        if (!context_interrupted(&engine->context))
+            variables_compute_loop(frame, at->loop, false);
+        break;
+    case DO_HOLD: hold(target, left_of(frame, at)); break;
+    case DO_UNPACK: unpack(frame, at, left_of(frame, at)); break;
+    case DO_COMPUTE: variables_compute(frame, target, at->count); break;
+    case DO_STORE: variable_store(frame, at, left_of(frame, at)); break;
+    case DO_STORE_PART: variable_store_part(frame, at, left_of(frame, at)); break;
+    case DO_DELETE: delete_variable(frame, at); break;
+    case DO_SHOW: value_show(frame, *left_of(frame, at), at->flags & FLAG_LAST); break;
+    case DO_DISCARD:
+        left_of(frame, at);
+        temporaries_drop(&engine->context, frame->mark);
+        break;
+    case DO_FAIL: fail_assertion(engine, left_of(frame, at)); break;
+    default: {
+        Value result = evaluate(frame, at);
+        copy_value(target, &result);
+    }
+    }
+}
