@@ -9,8 +9,10 @@
 /* An integer of at most 64 bits. */
 ALWAYS_INLINE bool as_integer(const Number *number, int64_t *integer)
 {
-    *integer = (int64_t)number->integer;
-    return number->category == CATEGORY_INTEGRAL && *integer == number->integer;
+    if (number->category != CATEGORY_INTEGRAL)
+        return false;
+    *integer = halves_of(number)[0];
+    return halves_of(number)[1] == *integer >> 63;
 }
 
 /* A float, or an integer that one holds exactly. */
@@ -26,14 +28,14 @@ ALWAYS_INLINE bool as_real(const Number *number, double *real)
     return true;
 }
 
-ALWAYS_INLINE bool set_integer(Value *value, __int128 integer)
+ALWAYS_INLINE bool set_integer(Value *value, int64_t integer)
 {
-    return set_exact(value, CATEGORY_INTEGRAL, integer);
+    return set_halves(value, CATEGORY_INTEGRAL, integer, integer >> 63);
 }
 
 ALWAYS_INLINE bool set_truth(Value *value, bool truth)
 {
-    return set_exact(value, CATEGORY_BOOLEAN, truth);
+    return set_halves(value, CATEGORY_BOOLEAN, truth, 0);
 }
 
 ALWAYS_INLINE bool set_float(Value *value, double real)
@@ -41,21 +43,28 @@ ALWAYS_INLINE bool set_float(Value *value, double real)
     return set_inexact(value, CATEGORY_FLOATING, real, 0);
 }
 
+ALWAYS_INLINE bool multiply(int64_t left, int64_t right, Value *result)
+{
+    int64_t product;
+    return !__builtin_mul_overflow(left, right, &product) && set_integer(result, product);
+}
+
 ALWAYS_INLINE bool on_integers(Opcode opcode, int64_t left, int64_t right, Value *result)
 {
-    bool is_shift = right >= 0 && right < 64;
+    bool is_shift = right >= 0 && right < 63;
+    int64_t exact;
     switch (opcode) {
-    case DO_ADD: return set_integer(result, (__int128)left + right);
-    case DO_SUBTRACT: return set_integer(result, (__int128)left - right);
-    case DO_MULTIPLY: return set_integer(result, (__int128)left * right);
+    case DO_ADD: return !__builtin_add_overflow(left, right, &exact) && set_integer(result, exact);
+    case DO_SUBTRACT: return !__builtin_sub_overflow(left, right, &exact) && set_integer(result, exact);
+    case DO_MULTIPLY: return multiply(left, right, result);
     case DO_FLOOR_DIVIDE:
         return right > 0 && set_integer(result, left / right - (left % right < 0));
     case DO_REMAINDER:
         return right > 0 && set_integer(result, left % right + (left % right < 0 ? right : 0));
-    case DO_POWER: return right == 2 && set_integer(result, (__int128)left * left);
+    case DO_POWER: return right == 2 && multiply(left, left, result);
     case DO_AND: return set_integer(result, left & right);
     case DO_OR: return set_integer(result, left | right);
-    case DO_SHIFT_LEFT: return is_shift && set_integer(result, (__int128)left * (1ULL << right));
+    case DO_SHIFT_LEFT: return is_shift && multiply(left, 1LL << right, result);
     case DO_SHIFT_RIGHT: return is_shift && set_integer(result, left >> right);
     case DO_EQUAL: return set_truth(result, left == right);
     case DO_NOT_EQUAL: return set_truth(result, left != right);

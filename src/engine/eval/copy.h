@@ -11,11 +11,21 @@
 
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-ALWAYS_INLINE bool set_exact(Value *value, Category category, __int128 integer)
+/* A number's value as two words, the low one first. The compiler handles these better than one of
+ * 128 bits, and `volatile` keeps it from joining them again. */
+typedef volatile int64_t __attribute__((may_alias)) Half;
+
+ALWAYS_INLINE Half *halves_of(const Number *number)
+{
+    return (Half *)&number->integer;
+}
+
+ALWAYS_INLINE bool set_halves(Value *value, Category category, int64_t low, int64_t high)
 {
     value->kind = VALUE_NUMBER;
     value->number.category = category;
-    value->number.integer = integer;
+    halves_of(&value->number)[0] = low;
+    halves_of(&value->number)[1] = high;
     return true;
 }
 
@@ -28,19 +38,9 @@ ALWAYS_INLINE bool set_inexact(Value *value, Category category, double real, dou
     return true;
 }
 
-/* The two halves of a number's value. The barrier keeps them from being read as one. */
-ALWAYS_INLINE void read_halves(const Number *number, uint64_t *low, uint64_t *high)
-{
-    *low = (uint64_t)number->integer;
-    *high = (uint64_t)(number->integer >> 64);
-    __asm__("" : "+r"(*low), "+r"(*high));
-}
-
 ALWAYS_INLINE void set_number(Value *value, const Number *number)
 {
-    uint64_t low, high;
-    read_halves(number, &low, &high);
-    set_exact(value, number->category, (__int128)((unsigned __int128)high << 64 | low));
+    set_halves(value, number->category, halves_of(number)[0], halves_of(number)[1]);
 }
 
 ALWAYS_INLINE void copy_value(Value *target, const Value *source)
@@ -59,11 +59,9 @@ ALWAYS_INLINE void copy_value(Value *target, const Value *source)
 /* A copy that is stored sixteen bytes at a time, and so can be passed by value with no wait. */
 ALWAYS_INLINE void copy_number_whole(Number *target, const Number *source)
 {
-    typedef uint64_t Wide __attribute__((vector_size(16)));
+    typedef int64_t Wide __attribute__((vector_size(16)));
     _Static_assert(sizeof(Number) == 2 * sizeof(Wide), "a category, then the value");
-    uint64_t low, high;
-    read_halves(source, &low, &high);
-    Wide parts[] = {{source->category, 0}, {low, high}};
+    Wide parts[] = {{source->category, 0}, {halves_of(source)[0], halves_of(source)[1]}};
     memcpy(target, parts, sizeof parts);
 }
 

@@ -83,7 +83,7 @@ ALWAYS_INLINE const Command *branch(Frame *frame, const Command *at, bool when)
     if (value->kind != VALUE_NUMBER || value->number.category != CATEGORY_BOOLEAN)
         return branch_fully(frame, at, when);
     /* As a conditional move, the choice would hold up every later command. */
-    if (__builtin_expect_with_probability((int64_t)value->number.integer == when, true, 0.01))
+    if (__builtin_expect_with_probability(halves_of(&value->number)[0] == when, true, 0.01))
         return at + at->count;
     return at + 1;
 }
@@ -96,7 +96,7 @@ ALWAYS_INLINE const Command *next_item(Frame *frame, const Command *at)
     if (held->kind != VALUE_RANGE)
         return execute(frame, at);
     set_integer(slot_value(frame, at->target),
-                held->range.start + (__int128)held[1].range.start++ * held->range.step);
+                (int64_t)(held->range.start + (uint64_t)held[1].range.start++ * held->range.step));
     return at + 1;
 }
 
