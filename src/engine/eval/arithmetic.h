@@ -55,7 +55,8 @@ ALWAYS_INLINE bool on_integers(Opcode opcode, int64_t left, int64_t right, Value
     int64_t exact;
     switch (opcode) {
     case DO_ADD: return !__builtin_add_overflow(left, right, &exact) && set_integer(result, exact);
-    case DO_SUBTRACT: return !__builtin_sub_overflow(left, right, &exact) && set_integer(result, exact);
+    case DO_SUBTRACT:
+        return !__builtin_sub_overflow(left, right, &exact) && set_integer(result, exact);
     case DO_MULTIPLY: return multiply(left, right, result);
     case DO_FLOOR_DIVIDE:
         return right > 0 && set_integer(result, left / right - (left % right < 0));

@@ -5,33 +5,35 @@
 #include "engine/eval/copy.h"
 #include "engine/eval/interpreter.h"
 
-static inline size_t frame_size(const Code *code)
-{
-    return (1 + code->register_count + code->local_count) * sizeof(Value);
-}
-
 /* Its locals start unbound. */
 ALWAYS_INLINE bool frame_open(Frame *frame, Engine *engine, const Code *code, Tuple *outer)
 {
-    Value *registers = pool_take(&engine->context, frame_size(code));
-    if (!registers)
-        return false;
+    size_t count = (size_t)code->local_count + code->register_count;
+    Value *storage = frame->nearby, *locals = storage;
     frame->mark = temporaries_mark(&engine->context);
     frame->shared = NULL;
-    if (code->shares_locals &&
-        !(frame->shared = shared_locals_new(&engine->context, code, outer))) {
-        pool_give(registers, frame_size(code));
-        return false;
+    if (__builtin_expect(code->shares_locals, false)) {
+        if (!(frame->shared = shared_locals_new(&engine->context, code, outer)))
+            return false;
+        locals = frame->shared->items;
     }
-    Value *locals = frame->shared ? frame->shared->items : registers + code->register_count;
+    if (__builtin_expect(count > NEARBY_VALUES, false)) {
+        if (!(storage = pool_take(&engine->context, count * sizeof(Value)))) {
+            if (frame->shared)
+                object_release(&frame->shared->object);
+            return false;
+        }
+        locals = frame->shared ? locals : storage;
+    }
     for (int index = FIRST_PARAMETER; index < code->local_count; index++)
         locals[index].kind = VALUE_ABSENT;
     frame->engine = engine;
     frame->code = code;
     frame->areas[AREA_FIXED] = 0;
     frame->areas[AREA_LOCALS] = (uintptr_t)locals - AREA_LOCALS;
-    frame->areas[AREA_REGISTERS] = (uintptr_t)registers - AREA_REGISTERS;
+    frame->areas[AREA_REGISTERS] = (uintptr_t)(storage + code->local_count) - AREA_REGISTERS;
     frame->locals = locals;
+    frame->storage = storage;
     frame->outer = outer;
     frame->watched = NULL;
     frame->is_lazy = false;
@@ -50,7 +52,9 @@ ALWAYS_INLINE void frame_close(Frame *frame)
     else
         for (int index = FIRST_PARAMETER; index < code->local_count; index++)
             release_at(&frame->locals[index]);
-    pool_give(slot_value(frame, AREA_REGISTERS), frame_size(code));
+    if (frame->storage != frame->nearby)
+        pool_give(frame->storage,
+                  ((size_t)code->local_count + code->register_count) * sizeof(Value));
 }
 
 static inline const Value *left_of(Frame *frame, const Command *at)

@@ -60,6 +60,8 @@ struct Function {
 
 typedef struct Function Function;
 
+enum { NEARBY_VALUES = 16 };
+
 /* One call of a function, or one run of a script. */
 typedef struct Frame {
     Engine *engine;
@@ -71,6 +73,8 @@ typedef struct Frame {
     const Object *mark;  /* of the temporaries */
     const Loop *watched; /* the outermost loop of all, if it is in this frame */
     bool is_lazy;        /* some variable was assigned a tensor that is still to compute */
+    Value *storage;      /* for the locals, unless they are shared, and then the registers */
+    Value nearby[NEARBY_VALUES]; /* the storage, if it is enough */
 } Frame;
 
 static inline Value *slot_value(const Frame *frame, Slot slot)
