@@ -7,12 +7,13 @@ static int TYPED(form_powers)(T *const *powers, int n)
     TYPED(multiply)(powers[1], powers[0], powers[0], CblasNoTrans, 0, n);
     TYPED(multiply)(powers[2], powers[1], powers[0], CblasNoTrans, 0, n);
     TYPED(multiply)(powers[3], powers[2], powers[2], CblasNoTrans, 0, n);
-    double halvings = 0;
+    double halvings = 0, size = TYPED(norm)(powers[0], n);
     for (int index = 0; index < 3; index++) {
         double norm = TYPED(norm)(powers[index + 1], n);
         if (!isfinite(norm))
             return -1;
-        halvings = fmax(halvings, log2(norm / TAYLOR_BOUNDS[index]) / (index < 2 ? index + 2 : 6));
+        double excess = log2((index < 2 ? norm / size : norm) / TAYLOR_BOUNDS[index]);
+halvings = fmax(halvings, excess / (index < 2 ? index + 1 : 6));
     }
     return (int)ceil(halvings);
 }

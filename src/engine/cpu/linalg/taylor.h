@@ -21,9 +21,9 @@ static const double taylor_weights[TAYLOR_TERMS][4] = {
     {0.24591022090110862, 1.3626670832081904, 0.4989210256916943, -0.0006409274300585366},
 };
 
-/* The matrix is halved until the norms of its powers 2, 3 and 6 are within these. Judging by powers
- * spares a matrix that is far from normal the squarings that its own norm would ask for. The first
- * term left out is at most |A^6|^3 |A| / 19!. */
-static const double taylor_bounds_64[3] = {9, 8, 1}, taylor_bounds_32[3] = {36, 64, 64};
+/* The matrix is halved until |A^2| / |A|, |A^3| / |A| and |A^6| are within these. The terms left
+ * out, from |A^6|^3 |A| / 19! on, are then less than a rounding of A. Judging by powers spares a
+ * matrix that is far from normal the squarings that its own norm would ask for. */
+static const double taylor_bounds_64[3] = {3, 4, 1}, taylor_bounds_32[3] = {6, 16, 64};
 
 #define TAYLOR_BOUNDS (BITS == 64 ? taylor_bounds_64 : taylor_bounds_32)

@@ -202,13 +202,13 @@ static V TYPED(norm)(const E *a, int n)
     return norm;
 }
 
-/* The power of two by which each matrix must be scaled, given its powers 2, 3 and 6. Those that
+/* The power of two by which each matrix must be scaled, given its powers 1, 2, 3 and 6. Those that
  * need very many halvings are left in doubt, so that they do not hold up the others. */
 static V TYPED(scaling)(E powers[][SMALL_AREA], int n, Mask *doubt)
 {
     enum { MOST_HALVINGS = BITS / 2 - 2 };
-    V square = TYPED(norm)(powers[0], n), cube = TYPED(norm)(powers[1], n);
-    V sixth = TYPED(norm)(powers[2], n), scale = (V){0} + 1;
+    V size = TYPED(norm)(powers[0], n); V square = TYPED(norm)(powers[1], n) / size, cube = TYPED(norm)(powers[2], n) / size;
+    V sixth = TYPED(norm)(powers[3], n), scale = (V){0} + 1;
     for (int halvings = 0;; halvings++) {
         Mask large = (square > (REAL)TAYLOR_BOUNDS[0]) | (cube > (REAL)TAYLOR_BOUNDS[1]) |
                      (sixth > (REAL)TAYLOR_BOUNDS[2]);
@@ -217,8 +217,8 @@ static V TYPED(scaling)(E powers[][SMALL_AREA], int n, Mask *doubt)
             return scale;
         }
         scale = TYPED(choose)(large, scale / 2, scale);
-        square /= 4;
-        cube /= 8;
+        square /= 2;
+        cube /= 4;
         sixth /= 64;
     }
 }
@@ -233,7 +233,7 @@ static uint32_t TYPED(exponential)(const SmallBatch *batch, int64_t first, int c
     TYPED(multiply)(terms[2], terms[1], terms[0], NULL, n);
     TYPED(multiply)(terms[3], terms[2], terms[2], NULL, n);
 
-    V scale = TYPED(scaling)(terms + 1, n, &doubt), cube = scale * scale * scale;
+    V scale = TYPED(scaling)(terms, n, &doubt), cube = scale * scale * scale;
     V scales[4] = {scale, scale * scale, cube, cube * cube};
     for (int at = 0; at < n * n; at++) {
         E sums[TAYLOR_TERMS] = {0};
