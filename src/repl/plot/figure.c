@@ -12,8 +12,6 @@
 #include "engine/core/memory.h"
 #include "repl/terminal.h"
 
-bool files_save_bytes(Context *context, const char *path, const void *bytes, size_t size);
-
 enum { PICTURE_WIDTH = 1000, PICTURE_HEIGHT = 640, LONGEST_LABEL = 400 };
 
 /* Okabe and Ito's, which people with a colour-vision deficiency can tell apart. */
