@@ -56,6 +56,7 @@ static char *next_completion(const char *word, int asked_before)
 static char **complete(const char *word, int start, int end)
 {
     (void)end;
+    *gnu.rl_completion_append_character = 0;
     if (*gnu.rl_completion_quote_character)
         return NULL; /* within a string, readline completes paths */
     *gnu.rl_attempted_completion_over = 1;
