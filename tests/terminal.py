@@ -256,7 +256,7 @@ class Screen(TerminalTest):
         terminal = self.start(tcalc, "imshow([[2, 2 * cis(tau / 3), -1, 0]])")
         terminal.finish()
         colours = dict.fromkeys(re.findall(rb"38;2;(\d+;\d+;\d+)", terminal.output))
-        self.assertEqual(list(colours), [b"255;0;0", b"0;255;0", b"0;128;128", b"0;0;0"])
+        self.assertEqual(list(colours), [b"255;0;0", b"0;255;0", b"0;180;180", b"0;0;0"])
 
     def test_progress_leaves_no_trace(self) -> None:
         os.mkfifo(self.folder / "slow.csv")

@@ -207,11 +207,12 @@ static int conclude(Session *session, bool succeeded)
         fflush(stdout);
         signals_die_of_interrupt();
     }
-    if (!succeeded && !engine_exited(session->engine, &status)) {
-        session_report(session);
-        return STATUS_ERROR;
+    if (!succeeded) {
+        bool exited = engine_exited(session->engine, &status);
+        session_report(session); /* which says nothing of exit() */
+        if (!exited)
+            return STATUS_ERROR;
     }
-    session->context->failed = false;
     if (session_flush(session))
         return status;
     session_report(session);

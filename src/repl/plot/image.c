@@ -92,7 +92,8 @@ static double brightness(const Image *image, int pixel)
     double value = level(image, image->shown[pixel]);
     if (isnan(value) || isinf(value))
         return isnan(value) ? value : value > 0;
-    return interval_part(image->range, value, STEPS) / (STEPS - 1.0);
+    double share = interval_part(image->range, value, STEPS) / (STEPS - 1.0);
+    return image->is_complex ? sqrt(share) : share; /* or most phases would be too dark to see */
 }
 
 /* `lag` is how far round the six sectors of the colour wheel this channel is darkest. */
@@ -202,17 +203,21 @@ static void write_scale(FILE *script, const Image *image)
 /* Fewer pixels than the frame has, or gnuplot would drop some. */
 static void write_image(Figure *figure, Image *image)
 {
-    int height = (int)MIN(MAX(image->rows, 2), figure->height * 3 / 4);
-    int width = (int)MIN(MAX(image->columns, 2), figure->height * 3 / 4);
+    double rows = (double)image->rows, columns = (double)image->columns;
+    double x_scale = fmin(0.7 * figure->width / columns, 1),
+           y_scale = fmin(0.7 * figure->height / rows, 1);
+    bool has_square_pixels = rows <= 4 * columns && columns <= 4 * rows;
+    if (has_square_pixels)
+        x_scale = y_scale = fmin(x_scale, y_scale);
+    int height = (int)fmax(rows * y_scale, 2), width = (int)fmax(columns * x_scale, 2);
     if (!resample(figure->call->context, image, height, width) || !figure_begin(figure))
         return;
     FILE *script = figure->script;
-    double rows = (double)image->rows, columns = (double)image->columns;
     double across = columns / width, down = rows / height;
     write_scale(script, image);
     fprintf(script, "unset grid\nset xrange [-0.5:%.17g]\nset yrange [%.17g:-0.5]\n", columns - 0.5,
             rows - 0.5);
-    fputs(rows <= 4 * columns && columns <= 4 * rows ? "set size ratio -1\n" : "", script);
+    fputs(has_square_pixels ? "set size ratio -1\n" : "", script);
     fputs(columns <= 12 ? "set xtics 1\n" : "", script);
     fputs(rows <= 12 ? "set ytics 1\n" : "", script);
     fprintf(script,

@@ -98,7 +98,7 @@ static const char *style_of(const Figure *figure, const Chart *chart, bool dots)
         return "lines";
     if (figure->medium == MEDIUM_TERMINAL)
         return chart->count == 1 ? "points pointtype '*'" : "points";
-    return chart->first.count > MANY_DOTS ? "points pointtype 7 pointsize 0.4"
+    return chart->first.count > MANY_DOTS ? "points pointtype 7 pointsize 0.5"
                                           : "points pointtype 7 pointsize 0.8";
 }
 
