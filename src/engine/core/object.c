@@ -5,15 +5,17 @@ void object_destroy(Object *object)
     static Object *dying;
     static bool destroying;
 
-    object->next = dying;
-    dying = object;
-    if (destroying)
+    if (destroying) {
+        object->next = dying;
+        dying = object;
         return;
+    }
     destroying = true;
+    object->destroy(object);
     while (dying) {
-        Object *next = dying;
-        dying = next->next;
-        next->destroy(next);
+        object = dying;
+        dying = object->next;
+        object->destroy(object);
     }
     destroying = false;
 }

@@ -7,15 +7,6 @@
 /* Leaves room to multiply by the widest element, so byte counts and strides cannot overflow. */
 static const int64_t most_elements = INT64_MAX / 32;
 
-Dims dims_of(int count, const int64_t *items)
-{
-    Dims dims;
-    dims.count = count;
-    for (int index = 0; index < count; index++)
-        dims.at[index] = items[index];
-    return dims;
-}
-
 bool dims_insert(Context *context, Dims *dims, int position, int64_t item)
 {
     if (dims->count == MAX_RANK)
@@ -48,7 +39,7 @@ int dim_resolve(Context *context, int64_t dim, int rank)
     return 0;
 }
 
-int64_t shape_count(Context *context, int rank, const int64_t *shape)
+int64_t shape_count_carefully(Context *context, int rank, const int64_t *shape)
 {
     int64_t count = 1;
     bool empty = false;

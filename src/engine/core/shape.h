@@ -32,7 +32,14 @@ static inline bool shape_equal(int rank, const int64_t *shape, int other_rank, c
     return equal;
 }
 
-Dims dims_of(int count, const int64_t *items);
+static inline Dims dims_of(int count, const int64_t *items)
+{
+    Dims dims;
+    dims.count = count;
+    for (int index = 0; index < count; index++)
+        dims.at[index] = items[index];
+    return dims;
+}
 
 /* These fail past MAX_RANK. */
 bool dims_append(Context *context, Dims *dims, int64_t item);
@@ -44,8 +51,18 @@ void dims_remove(Dims *dims, int position);
  * -1, both as 0. */
 int dim_resolve(Context *context, int64_t dim, int rank);
 
+int64_t shape_count_carefully(Context *context, int rank, const int64_t *shape);
+
 /* The number of elements; fails and gives -1 for a negative size or an impossible total. */
-int64_t shape_count(Context *context, int rank, const int64_t *shape);
+static inline int64_t shape_count(Context *context, int rank, const int64_t *shape)
+{
+    uint64_t count = 1, all = 0;
+    for (int dim = 0; dim < rank; dim++) {
+        count *= (uint64_t)shape[dim];
+        all |= (uint64_t)shape[dim] | count;
+    }
+    return all >> 28 || !count ? shape_count_carefully(context, rank, shape) : (int64_t)count;
+}
 
 /* Widens `into` so that `shape` broadcasts to it too. False, with no error raised, if they clash.
  */

@@ -15,16 +15,20 @@ enum {
 };
 
 /* One allocation serves every launch, as most are too small to pay for their own. */
-static char *reserve_scratch(Context *context, size_t size)
+static bool reserve_scratch(Context *context, Job *job, int threads)
 {
     static char *scratch;
     static size_t capacity;
+    size_t pointers = (size_t)job->launch->program->plane_count * sizeof(void *);
+    job->scratch_size = SPARE_BYTES + job->schedule->plane_bytes + (pointers | 63) + 65;
+    size_t size = (size_t)threads * job->scratch_size;
     if (size > capacity) {
         free(scratch);
         scratch = pool_take_fresh(context, 2 * size);
         capacity = scratch ? 2 * size : 0;
     }
-    return scratch;
+    job->scratch = scratch;
+    return scratch != NULL;
 }
 
 bool job_should_stop(const Job *job)
@@ -53,10 +57,7 @@ bool job_run(Context *context, Job *job, int64_t count, Task *task, void *state)
     const Program *program = job->launch->program;
     int threads =
         count == 1 ? 1 : resources_threads(context, element_count(job) * program->cost / 2);
-    size_t pointers = ((size_t)program->plane_count * sizeof(void *) + 63) / 64 * 64;
-    job->scratch_size = SPARE_BYTES + job->schedule->plane_bytes + pointers + 64;
-    job->scratch = reserve_scratch(context, (size_t)threads * job->scratch_size);
-    if (!job->scratch)
+    if (!reserve_scratch(context, job, threads))
         return false;
     if (threads == 1) {
         work(job, 0, 0, count, task, state);
@@ -85,6 +86,17 @@ static void map_tiles(Worker *worker, int64_t number, void *state)
     }
 }
 
+static bool map_only_tile(Context *context, Job *job)
+{
+    Worker worker;
+    if (!reserve_scratch(context, job, 1))
+        return false;
+    worker_begin(&worker, job, 0);
+    cursor_seek(&worker.cursor, &job->tiling, &job->launch->layout, 0);
+    worker_run_tile(&worker);
+    return true;
+}
+
 static void plan_job(Job *job)
 {
     const Schedule *schedule = job->schedule;
@@ -108,12 +120,14 @@ bool executor_launch(Context *context, Launch *launch)
 {
     Job job;
     job.launch = launch;
-    job.schedule = schedule_of(context, launch->program);
-    if (!job.schedule)
+    job.schedule = (const Schedule *)launch->program->for_cpu;
+    if (!job.schedule && !(job.schedule = schedule_program(context, launch->program)))
         return false;
     plan_job(&job);
     if (job.schedule->reduction)
         return reduction_run(context, &job);
+    if (job.tiling.count == 1)
+        return map_only_tile(context, &job);
     int64_t tasks = (job.tiling.count + TILES_PER_TASK - 1) / TILES_PER_TASK;
     return job_run(context, &job, tasks, map_tiles, NULL);
 }

@@ -24,9 +24,10 @@ typedef struct Step {
     Fault fault;
     union {
         Kernel *kernel;
-        Move *move;
+        MoveRun *move_run;
         Gather *gather;
     };
+    Move *move;
 } Step;
 
 /* A program made ready for this processor. */
@@ -38,14 +39,15 @@ typedef struct Schedule {
     int *homes;         /* each plane's offset there; planes that are never live together share */
     int uniform_count;  /* the first steps, which run once for a launch */
     int step_count;
+    int first_store;                  /* stores are the last steps */
     uint8_t load_sizes[MAX_OPERANDS]; /* bytes of one element, for the operands loaded per tile */
     int load_size, store_size;        /* those in all, and the same for stores */
     const Instruction *reduction;     /* or NULL; it is not among the steps */
     Step steps[];
 } Schedule;
 
-/* Kept with the program. NULL on failure. */
-const Schedule *schedule_of(Context *context, Program *program);
+/* Makes program->for_cpu. NULL on failure. */
+const Schedule *schedule_program(Context *context, Program *program);
 
 /* An axis of the layout, cut into `count` pieces of `extent` elements. */
 typedef struct Cut {

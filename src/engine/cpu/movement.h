@@ -1,5 +1,5 @@
 /* The loops that move blocks between tensors and planes, and that combine planes for reductions.
- * Loads widen and split complex elements; stores narrow and join them. */
+ * Loads widen and split complex elements, and pad their planes; stores narrow and join them. */
 #pragma once
 
 #include "engine/core/program.h"
@@ -18,17 +18,19 @@ typedef struct Pair {
 } Pair;
 
 typedef void Move(const Tile *tile, void *real, void *imag);
+typedef void MoveRun(void *data, int count, void *real, void *imag);
 typedef void Gather(const void *data, const int64_t *positions, int count, void *real, void *imag);
 
 typedef struct MoveTable {
     Move *load[DTYPE_COUNT], *store[DTYPE_COUNT];
+    MoveRun *load_run[DTYPE_COUNT], *store_run[DTYPE_COUNT]; /* the usual tile: one packed row */
     Gather *gather[DTYPE_COUNT];
 
     /* Like a load from a tensor whose elements are their own offsets from `origin`. */
     void (*enumerate)(const Tile *tile, int64_t origin, int64_t *plane);
 
-    /* Copies the first element, of `size` bytes, over `count` rounded up to a whole group. */
-    void (*spread)(void *plane, int size, int count);
+    /* Sets `count` elements of `size` bytes, and the rest of their last group, to `value`. */
+    void (*fill)(void *plane, const Constant *value, int size, int count);
 
     /* A copy that bypasses the caches. Call finish_streaming() before others read the target. */
     void (*stream)(void *target, const void *source, size_t size);

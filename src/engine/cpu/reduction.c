@@ -5,7 +5,6 @@
  * a fixed number of runs for the threads to share. Hundreds of accumulators, emptied into a second
  * set now and then, keep a sum about as accurate as pairwise summation. */
 #include <math.h>
-#include <string.h>
 
 #include "engine/cpu/executor.h"
 
@@ -83,9 +82,9 @@ static void reset(const Reducer *reducer, const Job *job, Pair totals)
 {
     void *planes[] = {totals.first, totals.second};
     for (int part = 0; part < 2 && reducer->total_sizes[part]; part++) {
-        memcpy(planes[part], &reducer->identity[part], sizeof(Constant));
-        job->schedule->moves->spread(planes[part], reducer->total_sizes[part],
-                                     job->tiling.rows * job->tiling.width);
+        job->schedule->moves->fill(planes[part], &reducer->identity[part],
+                                   reducer->total_sizes[part],
+                                   job->tiling.rows * job->tiling.width);
     }
 }
 

@@ -37,6 +37,7 @@ static Step step_for(const Instruction *instruction, const MoveTable *moves)
         step.element_size = dtype_size(dtype);
         step.native = dtype == dtype_widened(dtype) && !dtype_is_complex(dtype);
         step.move = action == ACTION_LOAD ? moves->load[dtype] : moves->store[dtype];
+        step.move_run = action == ACTION_LOAD ? moves->load_run[dtype] : moves->store_run[dtype];
         if (action == ACTION_GATHER)
             step.gather = moves->gather[dtype];
     }
@@ -108,8 +109,11 @@ static void lay_out_homes(Schedule *schedule, Allocation *allocation, int plane_
 static void mark_direct_stores(Schedule *schedule)
 {
     Step *steps = schedule->steps;
-    for (int index = schedule->uniform_count; index < schedule->step_count; index++) {
-        if (steps[index].action != ACTION_STORE || !steps[index].native)
+    schedule->first_store = schedule->step_count;
+    while (schedule->first_store && steps[schedule->first_store - 1].action == ACTION_STORE)
+        schedule->first_store--;
+    for (int index = schedule->first_store; index < schedule->step_count; index++) {
+        if (!steps[index].native)
             continue;
         int plane = steps[index].wiring.in[0];
         for (int other = schedule->uniform_count; other < index; other++) {
@@ -144,10 +148,8 @@ static void measure_traffic(Schedule *schedule)
     }
 }
 
-const Schedule *schedule_of(Context *context, Program *program)
+const Schedule *schedule_program(Context *context, Program *program)
 {
-    if (program->for_cpu)
-        return (const Schedule *)program->for_cpu;
     size_t planes = (size_t)program->plane_count;
     size_t homes_at = sizeof(Schedule) + (size_t)program->length * sizeof(Step);
     Schedule *schedule = memory_allocate(context, 1, homes_at + planes * sizeof(int));

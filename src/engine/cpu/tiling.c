@@ -66,6 +66,15 @@ static void add_cuts(Tiling *tiling, const Layout *layout, DimSet axes)
 
 void tiling_choose(Tiling *tiling, const Layout *layout, int block)
 {
+    if (layout->rank == 1 && layout->shape[0] <= block) { /* small tensors, in loops */
+        tiling->row_axis = -1;
+        tiling->column_axis = 0;
+        tiling->rank = tiling->rows = 1;
+        tiling->width = (int)layout->shape[0];
+        tiling->cuts[0] = (Cut){0, tiling->width, 1};
+        tiling->count = tiling->per_result = 1;
+        return;
+    }
     choose_tile(tiling, layout, block);
     tiling->rank = 0;
     tiling->count = tiling->per_result = 1;

@@ -20,83 +20,71 @@ Tile worker_tile(const Worker *worker, int slot, int size)
     return tile;
 }
 
-static bool is_one_run(const Tile *tile)
+/* Where the step's tile begins, if it is one packed run of elements; otherwise NULL. */
+static inline char *packed_run(const Worker *worker, const Step *step)
 {
-    return tile->rows == 1 && tile->stride == 1;
+    const Job *job = worker->job;
+    const Cursor *cursor = &worker->cursor;
+    const Operand *operand = &job->launch->layout.operands[step->slot];
+    if ((operand->strides[job->tiling.column_axis] != 1 && cursor->width > 1) ||
+        (cursor->rows > 1 && operand->strides[job->tiling.row_axis] != cursor->width))
+        return NULL;
+    return operand->data + cursor->offsets[step->slot] * step->element_size;
 }
 
-/* Whether kernels may work on the tensor's own memory: they read and write whole groups. */
-static bool serves_as_plane(const Step *step, const Tile *tile)
+static inline void *go_home(Worker *worker, int plane)
 {
-    return step->native && is_one_run(tile) && tile->width % GROUP_SIZE == 0;
-}
-
-static void *go_home(Worker *worker, int plane)
-{
+    if (plane == NO_PLANE)
+        return NULL;
     return worker->planes[plane] = worker->homes + worker->job->schedule->homes[plane];
 }
 
-/* The step's result planes, with the group that `count` leaves unfinished set to zeros. */
-static Pair padded_results(Worker *worker, const Step *step, int count)
+/* With `borrowing`, kernels may work on the tensors' own memory. */
+static inline void load(Worker *worker, const Step *step, int count, bool borrowing)
 {
-    void *planes[2] = {NULL, NULL};
-    for (int part = 0; part < 2 && step->wiring.out[part] != NO_PLANE; part++) {
-        char *plane = planes[part] = go_home(worker, step->wiring.out[part]);
-        if (count % GROUP_SIZE == 0)
-            continue;
-        char *tail = plane + count / GROUP_SIZE * GROUP_SIZE * step->plane_size;
-        memset(tail, 0, 64); /* planes have a spare line at their end */
-        if (step->plane_size == 8)
-            memset(tail + 64, 0, 64);
-    }
-    return (Pair){planes[0], planes[1]};
-}
-
-static void load(Worker *worker, const Step *step, int count)
-{
-    Tile tile = worker_tile(worker, step->slot, step->element_size);
-    /* In place, a store could change a plane that another store has yet to read. */
-    if (serves_as_plane(step, &tile) && !worker->job->launch->in_place) {
-        worker->planes[step->wiring.out[0]] = tile.data;
+    char *run = packed_run(worker, step);
+    if (run && borrowing && step->native) {
+        worker->planes[step->wiring.out[0]] = run;
         return;
     }
-    Pair planes = padded_results(worker, step, count);
-    step->move(&tile, planes.first, planes.second);
+    void *real = go_home(worker, step->wiring.out[0]), *imag = go_home(worker, step->wiring.out[1]);
+    if (run) {
+        step->move_run(run, count, real, imag);
+    } else {
+        Tile tile = worker_tile(worker, step->slot, step->element_size);
+        step->move(&tile, real, imag);
+    }
 }
 
-static void store(Worker *worker, const Step *step)
+static inline void store(Worker *worker, const Step *step, int count)
 {
     const Job *job = worker->job;
-    Tile tile = worker_tile(worker, step->slot, step->element_size);
+    char *run = packed_run(worker, step);
     void *real = worker->planes[step->wiring.in[0]];
     void *imag = step->wiring.in[1] == NO_PLANE ? NULL : worker->planes[step->wiring.in[1]];
-    if (real == tile.data)
-        return;
-    if (!job->streaming || !is_one_run(&tile)) {
+    if (!run) {
+        Tile tile = worker_tile(worker, step->slot, step->element_size);
         step->move(&tile, real, imag);
-        return;
+    } else if (job->streaming) {
+        if (!step->native)
+            step->move_run(worker->spare, count, real, imag);
+        job->schedule->moves->stream(run, step->native ? real : worker->spare,
+                                     (size_t)(count * step->element_size));
+    } else if (real != run) {
+        step->move_run(run, count, real, imag);
     }
-    char *target = tile.data;
-    tile.data = step->native ? real : worker->spare;
-    if (!step->native)
-        step->move(&tile, real, imag);
-    job->schedule->moves->stream(target, tile.data, (size_t)(tile.width * step->element_size));
 }
 
 /* Points the planes that end in a tensor at that tensor, so that storing them costs nothing. */
-static void aim_results(Worker *worker)
+static void aim_results(Worker *worker, bool borrowing)
 {
     const Schedule *schedule = worker->job->schedule;
-    for (int index = schedule->step_count - 1; index >= 0; index--) {
+    for (int index = schedule->first_store; index < schedule->step_count; index++) {
         const Step *step = &schedule->steps[index];
-        if (step->action != ACTION_STORE)
-            return;
-        if (!step->direct)
-            continue;
-        Tile tile = worker_tile(worker, step->slot, step->element_size);
-        if (serves_as_plane(step, &tile))
-            worker->planes[step->wiring.in[0]] = tile.data;
-        else
+        char *run = step->direct && borrowing ? packed_run(worker, step) : NULL;
+        if (run)
+            worker->planes[step->wiring.in[0]] = run;
+        else if (step->direct)
             go_home(worker, step->wiring.in[0]);
     }
 }
@@ -105,20 +93,18 @@ static void run_rare_step(Worker *worker, const Step *step, int count)
 {
     Launch *launch = worker->job->launch;
     const Operand *operand = &launch->layout.operands[step->slot];
+    const Wiring *wiring = &step->wiring;
     if (step->action == ACTION_CHECK) {
-        if (memchr(worker->planes[step->wiring.in[0]], 1, (size_t)count))
+        if (memchr(worker->planes[wiring->in[0]], 1, (size_t)count))
             __atomic_store_n(&launch->fault, step->fault, __ATOMIC_RELAXED);
-        return;
+    } else if (step->action == ACTION_GATHER) {
+        step->gather(operand->data, worker->planes[wiring->in[0]], count,
+                     go_home(worker, wiring->out[0]), go_home(worker, wiring->out[1]));
+    } else {
+        Tile tile = worker_tile(worker, step->slot, 0);
+        int64_t origin = operand->origin + worker->cursor.offsets[step->slot];
+        worker->job->schedule->moves->enumerate(&tile, origin, worker->planes[wiring->out[0]]);
     }
-    Pair planes = padded_results(worker, step, count);
-    if (step->action == ACTION_GATHER) {
-        step->gather(operand->data, worker->planes[step->wiring.in[0]], count, planes.first,
-                     planes.second);
-        return;
-    }
-    Tile tile = worker_tile(worker, step->slot, 0);
-    int64_t origin = operand->origin + worker->cursor.offsets[step->slot];
-    worker->job->schedule->moves->enumerate(&tile, origin, planes.first);
 }
 
 void worker_run_tile(Worker *worker)
@@ -126,32 +112,34 @@ void worker_run_tile(Worker *worker)
     const Job *job = worker->job;
     const Schedule *schedule = job->schedule;
     int count = worker->cursor.rows * worker->cursor.width;
-    if (!job->streaming && !job->launch->in_place &&
-        job->tiling.rows * job->tiling.width >= GROUP_SIZE)
-        aim_results(worker);
+    /* Kernels read and write whole groups; and in place, a result would land on its own input. */
+    bool borrowing = count % GROUP_SIZE == 0 && !job->launch->in_place;
+    if (!job->streaming && (borrowing || job->tiling.count > 1))
+        aim_results(worker, borrowing);
     Prefetcher prefetcher;
-    if (job->line_count)
+    bool prefetching = job->line_count > 0;
+    if (prefetching)
         prefetch_begin(&prefetcher, worker);
     const Step *end = schedule->steps + schedule->step_count;
     for (const Step *step = schedule->steps + schedule->uniform_count; step < end; step++) {
-        if (job->line_count)
+        if (prefetching)
             prefetch_share(&prefetcher, job);
         if (step->action == ACTION_APPLY)
             step->kernel(worker->planes, &step->wiring, count);
         else if (step->action == ACTION_LOAD)
-            load(worker, step, count);
+            load(worker, step, count, borrowing);
         else if (step->action == ACTION_STORE)
-            store(worker, step);
+            store(worker, step, count);
         else
             run_rare_step(worker, step, count);
     }
 }
 
-/* Computes one element of each result, and spreads it over a tile. */
-static void run_uniform_step(Worker *worker, const Step *step)
+/* Computes one element of each result, and spreads it over a tile of `count`. */
+static inline void run_uniform_step(Worker *worker, const Step *step, int count)
 {
-    const Job *job = worker->job;
-    const Launch *launch = job->launch;
+    const Launch *launch = worker->job->launch;
+    const Operand *operand = &launch->layout.operands[step->slot];
     const int16_t *out = step->wiring.out;
     if (step->action == ACTION_CHECK) {
         run_rare_step(worker, step, 1);
@@ -159,30 +147,39 @@ static void run_uniform_step(Worker *worker, const Step *step)
     }
     void *first = worker->planes[out[0]],
          *second = out[1] == NO_PLANE ? NULL : worker->planes[out[1]];
-    switch (step->action) {
-    case ACTION_APPLY: step->kernel(worker->planes, &step->wiring, 1); break;
-    case ACTION_CONSTANT: memcpy(first, &launch->constants[step->slot], sizeof(Constant)); break;
-    case ACTION_POSITION: *(int64_t *)first = launch->layout.operands[step->slot].origin; break;
-    case ACTION_LOAD:
-        step->move(&(Tile){launch->layout.operands[step->slot].data, 1, 1, 0, 0}, first, second);
-        break;
-    default: memset(first, 0, sizeof(Constant)); break;
+    Constant value = {.u64 = 0};
+    if (step->action == ACTION_CONSTANT) {
+        value = launch->constants[step->slot];
+    } else if (step->action == ACTION_POSITION) {
+        value.i64 = operand->origin;
+    } else if (step->action != ACTION_ZERO) {
+        if (step->action == ACTION_APPLY)
+            step->kernel(worker->planes, &step->wiring, 1);
+        else
+            step->move_run(operand->data, 1, first, second);
+        if (count == 1)
+            return;
+        memcpy(&value, first, sizeof value);
     }
-    int count = job->tiling.rows * job->tiling.width;
-    job->schedule->moves->spread(first, step->plane_size, count);
-    if (second)
-        job->schedule->moves->spread(second, step->plane_size, count);
+    worker->job->schedule->moves->fill(first, &value, step->plane_size, count);
+    if (second) {
+        memcpy(&value, second, sizeof value);
+        worker->job->schedule->moves->fill(second, &value, step->plane_size, count);
+    }
 }
 
 void worker_begin(Worker *worker, const Job *job, int thread)
 {
     const Schedule *schedule = job->schedule;
+    char *homes = job->scratch + (size_t)thread * job->scratch_size + SPARE_BYTES;
+    void **planes = (void **)(homes + schedule->plane_bytes);
     worker->job = job;
-    worker->spare = job->scratch + (size_t)thread * job->scratch_size;
-    worker->homes = worker->spare + SPARE_BYTES;
-    worker->planes = (void **)(worker->homes + schedule->plane_bytes);
-    for (int plane = 0; plane < job->launch->program->plane_count; plane++)
-        go_home(worker, plane);
+    worker->spare = homes - SPARE_BYTES;
+    worker->homes = homes;
+    worker->planes = planes;
+    const int *offsets = schedule->homes;
+    for (int plane = job->launch->program->plane_count - 1; plane >= 0; plane--)
+        planes[plane] = homes + offsets[plane];
     for (int index = 0; index < schedule->uniform_count; index++)
-        run_uniform_step(worker, &schedule->steps[index]);
+        run_uniform_step(worker, &schedule->steps[index], job->tiling.rows * job->tiling.width);
 }

@@ -34,9 +34,8 @@ Node *node_cast(Graph *graph, Node *x, Dtype dtype)
         return node_cast(graph, node_real(graph, x), dtype);
     }
     if (x->kind == NODE_CONSTANT) {
-        Dims shape = node_dims(x);
         Number number = x->bare ? x->number : number_cast(dtype, x->number);
-        return node_full(graph, number, dtype, x->device, &shape);
+        return node_constant(graph, number, dtype, x);
     }
     if (dtype_is_inexact(x->dtype) && dtype_category(dtype) == CATEGORY_INTEGRAL &&
         dtype != dtype_widened(dtype))

@@ -156,9 +156,7 @@ static Node *compare_beyond_range(Graph *graph, ScalarOp op, Node *left, Node *r
     Number inside = number_integer(0);
     Number outcome = bare_binary(graph->context, op, left->bare ? left->number : inside,
                                  right->bare ? right->number : inside);
-    const Node *tensor = left->bare ? right : left;
-    Dims shape = node_dims(tensor);
-    return node_full(graph, outcome, DTYPE_BOOL, tensor->device, &shape);
+    return node_constant(graph, outcome, DTYPE_BOOL, left->bare ? right : left);
 }
 
 static Node *compare(Graph *graph, ScalarOp op, Node *left, Node *right, Dtype dtype)
@@ -214,8 +212,20 @@ static bool is_magnitude(const Node *x)
     return x->kind == NODE_APPLY && !x->value && x->op == OP_ABS && node_is_complex(x->inputs[0]);
 }
 
+/* Whether the operand of + - * or / on `dtype` is fit to use as it is. */
+static bool is_ready_operand(const Node *x, Dtype dtype, bool scales)
+{
+    return x->dtype == dtype || (scales && x->dtype == DTYPE_FLOAT64 && dtype == DTYPE_COMPLEX128);
+}
+
 Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right)
 {
+    /* Most of a loop over small tensors is this, and has nothing to promote. */
+    Dtype plain = left->bare ? right->dtype : left->dtype;
+    if (op <= OP_DIV && dtype_is_inexact(plain) && left != right && !(left->bare && right->bare) &&
+        is_ready_operand(left, plain, op == OP_MUL) && is_ready_operand(right, plain, op >= OP_MUL))
+        return apply(graph, op, plain, (Node *[]){left, right}, 2);
+
     if (op == OP_POLAR &&
         (node_is_complex(left) || node_is_complex(right) || !left->bare || !right->bare))
         return join_parts(graph, NODE_APPLY, "polar", left, right);

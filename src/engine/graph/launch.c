@@ -1,135 +1,116 @@
 /* From a region to a backend: the program, and this run's addresses, strides and numbers. */
 #include "engine/graph/planner.h"
 
-static bool reads_memory(const Term *term)
+static int kind_of_operand(const Region *region, int operand)
 {
-    return term->kind == NODE_TENSOR || term->kind == NODE_TAKE;
+    return region->terms[region->terms_of_operands[operand]].kind;
 }
 
-static bool has_source(const Term *term)
+/* A take finds its elements by itself: its source stays put while the others are walked. */
+static bool is_indexed(const Region *region, int operand)
 {
-    return reads_memory(term) || term->kind == TERM_POSITION;
+    return operand < region->source_count && kind_of_operand(region, operand) == NODE_TAKE;
 }
 
 /* A take needs its source row-major. The copy stays, as a loop would ask for it again. */
-static const Tensor *source_of_take(Graph *graph, Node *source)
+static void pack_source(Graph *graph, Node *source)
 {
-    if (!source->value->buffer || !tensor_is_contiguous(source->value)) {
-        Tensor *copy = planner_copy(graph, source->value, source->device);
-        if (copy)
-            node_replace_value(source, copy);
-    }
-    return source->value;
+    if (source->value->buffer && tensor_is_contiguous(source->value))
+        return;
+    Tensor *copy = planner_copy(graph, source->value, source->device);
+    if (copy)
+        node_replace_value(source, copy);
 }
 
 /* Brings every source to the region's device, noting the copies that this takes. */
 static int fetch_sources(Graph *graph, Region *region, Tensor **copies)
 {
     int count = 0;
-    for (int index = 0; index < region->count; index++)
-        if (region->terms[index].kind == NODE_TAKE)
-            source_of_take(graph, region->nodes[index]->inputs[0]);
-    for (int index = 0; index < region->count && !graph_failed(graph); index++) {
-        const Term *term = &region->terms[index];
-        const Node *node = region->nodes[index];
-        if (!has_source(term))
-            continue;
-        /* A source that was just copied for a take may be read directly as well. */
-        if (node)
-            region->sources[index] = term->kind == NODE_TAKE ? node->inputs[0]->value : node->value;
-        if (reads_memory(term) && !tensor_is_on(region->sources[index], region->device))
-            region->sources[index] = copies[count++] =
-                planner_copy(graph, region->sources[index], region->device);
+    for (int index = 0; index < region->source_count; index++)
+        if (is_indexed(region, index))
+            pack_source(graph, region->nodes[region->terms_of_operands[index]]->inputs[0]);
+    for (int index = 0; index < region->source_count && !graph_failed(graph); index++) {
+        const Node *node = region->nodes[region->terms_of_operands[index]];
+        const Tensor *source = is_indexed(region, index) ? node->inputs[0]->value : node->value;
+        if (source->buffer && kind_of_operand(region, index) == TERM_POSITION)
+            region->terms[region->terms_of_operands[index]].kind = NODE_TENSOR; /* just packed */
+        if (source->buffer && source->buffer->device != region->device)
+            source = copies[count++] = planner_copy(graph, source, region->device);
+        region->operands[index] = source;
     }
     return count;
 }
 
-static Operand *next_operand(Layout *layout, const Tensor *tensor)
+static inline int64_t *bind_address(Operand *operand, const Tensor *tensor)
 {
-    Operand *operand = &layout->operands[layout->operand_count++];
     operand->data = tensor->buffer ? tensor_data(tensor) : NULL;
     operand->origin = tensor->offset;
-    return operand;
+    return operand->strides;
 }
 
-static void bind_tensor(Layout *layout, const Tensor *tensor, bool indexed)
+static void bind_tensor(const Layout *layout, int64_t *strides, const Tensor *tensor, bool indexed)
 {
-    int64_t *strides = next_operand(layout, tensor)->strides;
     for (int axis = 0; axis < layout->rank; axis++) {
         int dim = axis - (layout->rank - tensor->rank);
         strides[axis] = indexed || dim < 0 || tensor->shape[dim] == 1 ? 0 : tensor->strides[dim];
     }
 }
 
-static void bind_reduced(Layout *layout, const Tensor *tensor)
+static void bind_reduced(const Layout *layout, int64_t *strides)
 {
-    int64_t *strides = next_operand(layout, tensor)->strides, stride = 1;
+    int64_t stride = 1;
     for (int axis = layout->rank - 1; axis >= 0; axis--) {
         strides[axis] = layout->reduced & dim_bit(axis) ? 0 : stride;
         stride *= layout->reduced & dim_bit(axis) ? 1 : layout->shape[axis];
     }
 }
 
-static void bind_strided(const Region *region, Layout *layout)
+static void bind_strided(const Region *region, Layout *layout, bool reduces)
 {
-    const Node *root = region->nodes[region->count - 1];
-    bool reduces = region->terms[region->count - 1].kind == NODE_REDUCE;
-    layout->operand_count = 0;
-    layout->reduced = reduces ? root->reduced : 0;
+    layout->reduced = reduces ? region->nodes[region->count - 1]->reduced : 0;
     layout->rank = region->rank;
     for (int axis = 0; axis < region->rank; axis++)
         layout->shape[axis] = region->shape[axis];
-    for (int index = 0; index < region->count; index++)
-        if (has_source(&region->terms[index]))
-            bind_tensor(layout, region->sources[index], region->terms[index].kind == NODE_TAKE);
-    for (int index = 0; index < region->count; index++) {
-        if (region->terms[index].kind == NODE_REDUCE)
-            bind_reduced(layout, region->results[index]);
-        else if (region->terms[index].stored)
-            bind_tensor(layout, region->results[index], false);
+    for (int index = 0; index < region->operand_count; index++) {
+        int64_t *strides = bind_address(&layout->operands[index], region->operands[index]);
+        if (reduces && index == region->operand_count - 1)
+            bind_reduced(layout, strides);
+        else
+            bind_tensor(layout, strides, region->operands[index], is_indexed(region, index));
     }
     layout_simplify(layout);
 }
 
-static bool bind_run(Layout *layout, const Tensor *tensor, bool indexed)
-{
-    bool still = indexed || tensor->count == 1;
-    next_operand(layout, tensor)->strides[0] = !still;
-    return still || (tensor->count == layout->shape[0] && tensor_is_contiguous(tensor));
-}
-
 /* The usual case, row-major tensors of one size and scalars, needs no planning. */
-static bool bind_flat(const Region *region, Layout *layout)
+static bool bind_flat(const Region *region, Layout *layout, bool reduces)
 {
-    int root = region->count - 1;
-    bool reduces = region->terms[root].kind == NODE_REDUCE;
-    bool flat = !reduces || region->results[root]->count == 1;
-    layout->operand_count = 0;
+    if (reduces && region->operands[region->operand_count - 1]->count > 1)
+        return false;
     layout->reduced = reduces;
     layout->rank = 1;
     layout->shape[0] = region->size;
-    for (int index = 0; flat && index <= root; index++)
-        if (has_source(&region->terms[index]))
-            flat = bind_run(layout, region->sources[index], region->terms[index].kind == NODE_TAKE);
-    for (int index = 0; flat && index <= root; index++)
-        if (region->terms[index].stored)
-            flat = bind_run(layout, region->results[index], false);
-    return flat;
+    for (int index = 0; index < region->operand_count; index++) {
+        const Tensor *tensor = region->operands[index];
+        bool still = tensor->count == 1 || (region->must_fetch && is_indexed(region, index));
+        if (!still && (tensor->count != region->size || !tensor_is_contiguous(tensor)))
+            return false;
+        *bind_address(&layout->operands[index], tensor) = !still;
+    }
+    return true;
 }
 
 static void bind_constants(const Region *region, Constant *constants)
 {
-    for (int index = 0; index < region->count; index++) {
-        const Node *node = region->nodes[index];
-        if (region->terms[index].kind != NODE_CONSTANT)
+    for (int index = 0; index < region->constant_count; index++) {
+        const Node *node = region->constants[index];
+        if (node->dtype == DTYPE_FLOAT64) {
+            constants++->f64 = node->number.real;
             continue;
+        }
         Dtype plane = dtype_widened(dtype_to_real(node->dtype));
-        if (plane == DTYPE_FLOAT64)
-            constants++->f64 = number_real(node->number);
-        else
-            number_write(plane, constants++, node->number);
+        number_write(plane, constants++, node->number);
         if (node_is_complex(node))
-            number_write(plane, constants++, number_float(number_imag(node->number)));
+            number_write(plane, constants++, number_float(node->number.imag));
     }
 }
 
@@ -157,10 +138,11 @@ static bool launch_bound(Graph *graph, const Region *region)
     launch.in_place = region->in_place;
     launch.fault = FAULT_NONE;
     launch.layout.operands = planner->operands;
-    if (launch.program->constant_count)
-        bind_constants(region, planner->constants);
-    if (!bind_flat(region, &launch.layout))
-        bind_strided(region, &launch.layout);
+    launch.layout.operand_count = region->operand_count;
+    bind_constants(region, planner->constants);
+    bool reduces = region->terms[region->count - 1].kind == NODE_REDUCE;
+    if (!bind_flat(region, &launch.layout, reduces))
+        bind_strided(region, &launch.layout, reduces);
     if (!backend_of(graph->context, launch.device)->launch(graph->context, &launch))
         return false;
     return launch.fault == FAULT_NONE || report_fault(graph, region, launch.fault);
@@ -168,7 +150,9 @@ static bool launch_bound(Graph *graph, const Region *region)
 
 bool region_launch(Graph *graph, Region *region)
 {
-    Tensor *copies[MAX_TERMS];
+    if (!region->must_fetch)
+        return launch_bound(graph, region);
+    Tensor *copies[MAX_OPERANDS];
     int count = fetch_sources(graph, region, copies);
     bool done = !graph_failed(graph) && launch_bound(graph, region);
     while (count)
@@ -182,14 +166,16 @@ static bool copy_elements(Graph *graph, Tensor *target, const Tensor *source)
     region.count = 1;
     region.terms[0] = (Term){source->buffer ? NODE_TENSOR : TERM_POSITION, .dtype = source->dtype,
                              .stored = true};
-    region.nodes[0] = NULL;
-    region.sources[0] = source;
-    region.results[0] = target;
+    region.source_count = 1;
+    region.operand_count = 2;
+    region.constant_count = region.terms_of_operands[0] = region.terms_of_operands[1] = 0;
+    region.operands[0] = source;
+    region.operands[1] = target;
     region.rank = source->rank;
     region.shape = source->shape;
     region.size = source->count;
     region.device = target->buffer->device;
-    region.in_place = false;
+    region.in_place = region.must_fetch = false;
     return launch_bound(graph, &region);
 }
 

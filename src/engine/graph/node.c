@@ -85,7 +85,7 @@ static int weight_as_input(const Node *input)
 }
 
 /* Keeps what would fuse into the node within one program, by storing its heaviest inputs. */
-static void weigh(Node *node)
+static void lighten(Node *node)
 {
     for (;;) {
         int weight = 1;
@@ -105,28 +105,37 @@ static void weigh(Node *node)
     }
 }
 
-static void adopt_inputs(Graph *graph, Node *node, Node *const *inputs)
+static void inherit_trace(const Graph *graph, Node *node, const Node *input)
 {
     /* A routine's first result may be exact and a later one not. */
     bool differentiable = dtype_is_inexact(node->dtype) || node->kind == NODE_ROUTINE;
-    for (int index = 0; index < node->input_count; index++) {
+    if (differentiable && node_is_traced(graph, input) &&
+        (!node->trace || input->trace < node->trace))
+        node->trace = input->trace;
+}
+
+static void adopt_inputs(Graph *graph, Node *node, Node *const *inputs, int count)
+{
+    int weight = 1;
+    for (int index = 0; index < count; index++) {
         Node *input = node->inputs[index] = node_retain(inputs[index]);
         node->may_fail |= input->may_fail;
         if (input->device > node->device)
             node->device = input->device;
-        if (differentiable && node_is_traced(graph, input) &&
-            (!node->trace || input->trace < node->trace))
-            node->trace = input->trace;
+        if (input->trace)
+            inherit_trace(graph, node, input);
+        weight += weight_as_input(input);
     }
-    if (node->kind <= NODE_REDUCE)
-        weigh(node);
+    node->weight = (uint16_t)weight;
+    if (weight > MAX_TERMS && node->kind <= NODE_REDUCE)
+        lighten(node);
 }
 
 Node *node_new(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t *shape,
                Node *const *inputs, int input_count, size_t parameter_size)
 {
     Context *context = graph->context;
-    int64_t count = rank ? shape_count(context, rank, shape) : 1;
+    int64_t count = shape_count(context, rank, shape);
     size_t shape_at = sizeof(Node) + (parameter_size + 7) / 8 * 8;
     size_t inputs_at = shape_at + (size_t)rank * sizeof *shape;
     size_t size = inputs_at + (size_t)input_count * sizeof *inputs;
@@ -149,7 +158,6 @@ Node *node_new(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t
     node->input_count = input_count;
     node->inputs = (Node **)((char *)node + inputs_at);
     node->bare = node->may_fail = node->boundary = node->shared = false;
-    node->weight = 1;
     node->trace = 0;
     node->place = context->place;
     node->name = node->rule = NULL;
@@ -158,7 +166,7 @@ Node *node_new(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t
     node->next_view = node->previous_view = node;
     node->visit = 0;
     node->size = size;
-    adopt_inputs(graph, node, inputs);
+    adopt_inputs(graph, node, inputs, input_count);
     return node;
 }
 
@@ -228,23 +236,34 @@ Node *node_settle(Graph *graph, Node *x)
     return x->bare ? node_cast(graph, x, node_result_type(graph, &x, 1)) : x;
 }
 
-Node *node_full(Graph *graph, Number number, Dtype dtype, Device device, const Dims *shape)
+static Node *constant(Graph *graph, Number number, Dtype dtype, Device device, int rank,
+                      const int64_t *shape)
 {
-    if (!number_fits(dtype, number))
+    if (!dtype_is_inexact(dtype) && !number_fits(dtype, number))
         return node_fail(graph, "%s is out of range for %s", number_text(number).text,
                          dtype_name(dtype));
-    Node *node = node_new(graph, NODE_CONSTANT, dtype, shape->count, shape->at, NULL, 0, 0);
+    Node *node = node_new(graph, NODE_CONSTANT, dtype, rank, shape, NULL, 0, 0);
     if (node != node_poison) {
-        node->number = number_cast(dtype, number);
+        node->number =
+            dtype == DTYPE_FLOAT64 ? number_float(number_real(number)) : number_cast(dtype, number);
         node->device = device;
     }
     return node;
 }
 
+Node *node_full(Graph *graph, Number number, Dtype dtype, Device device, const Dims *shape)
+{
+    return constant(graph, number, dtype, device, shape->count, shape->at);
+}
+
+Node *node_constant(Graph *graph, Number number, Dtype dtype, const Node *like)
+{
+    return constant(graph, number, dtype, like->device, like->rank, like->shape);
+}
+
 Node *node_full_like(Graph *graph, const Node *like, Number number)
 {
-    Dims shape = node_dims(like);
-    return node_full(graph, number, like->dtype, like->device, &shape);
+    return node_constant(graph, number, like->dtype, like);
 }
 
 Node *node_zeros_like(Graph *graph, const Node *like)

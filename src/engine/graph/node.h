@@ -142,6 +142,7 @@ Node *node_settle(Graph *graph, Node *x);
 
 /* Takes no memory unless it is stored. An integer that the dtype cannot hold is an error. */
 Node *node_full(Graph *graph, Number number, Dtype dtype, Device device, const Dims *shape);
+Node *node_constant(Graph *graph, Number number, Dtype dtype, const Node *like);
 Node *node_full_like(Graph *graph, const Node *like, Number number);
 Node *node_zeros_like(Graph *graph, const Node *like);
 

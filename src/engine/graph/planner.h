@@ -13,10 +13,15 @@ typedef struct Region {
     int count;
     Term terms[MAX_TERMS];
     Node *nodes[MAX_TERMS];
-    const Tensor *sources[MAX_TERMS]; /* of the terms that read memory or positions */
-    Tensor *results[MAX_TERMS];       /* of the terms that are stored */
-    uint8_t uses[MAX_TERMS];          /* references from within the region */
-    uint8_t costs[MAX_TERMS];         /* of computing the term from memory, up to 255 */
+    uint8_t uses[MAX_TERMS];  /* references from within the region */
+    uint8_t costs[MAX_TERMS]; /* of computing the term from memory, up to 255 */
+
+    /* The program's operands: the sources, then the results. */
+    int source_count, operand_count;
+    const Tensor *operands[MAX_OPERANDS];
+    uint8_t terms_of_operands[MAX_OPERANDS];
+    int constant_count;
+    const Node *constants[MAX_TERMS];
 
     /* The elements that it runs over. */
     int rank;
@@ -25,6 +30,8 @@ typedef struct Region {
 
     Device device;
     bool in_place;
+    bool must_fetch;    /* some source may be on another device, or not laid out for a take */
+    bool has_named;     /* some inner node is referred to from elsewhere */
     bool keeps_sources; /* it may fail part of the way, or be computed again */
     bool ready;         /* false if nodes that it reads have been put on the agenda first */
 } Region;
@@ -49,7 +56,7 @@ bool planner_require(Graph *graph, Node *node);
 bool planner_may_consume(const Graph *graph, const Node *consumer, const Node *x, int uses);
 
 /* Gathers the kernel that computes `root`, broadcast over `domain`. */
-void region_collect(Graph *graph, Region *region, Node *root, const Node *domain);
+void region_collect(Graph *graph, Region *region, Node *root, const Node *domain, Device device);
 
 /* Runs a region that is ready, and completes its root. */
 bool region_compute(Graph *graph, Region *region);
@@ -57,7 +64,7 @@ bool region_compute(Graph *graph, Region *region);
 /* Runs it, leaving the root's elements in `target` instead. */
 bool region_compute_into(Graph *graph, Region *region, Tensor *target, bool in_place);
 
-/* Runs the terms on the sources and results as they stand. */
+/* Runs the terms on the operands as they stand. */
 bool region_launch(Graph *graph, Region *region);
 
 /* A row-major copy on `device`. Positions become elements in memory. NULL on failure. */

@@ -1,5 +1,6 @@
 /* Fusion: which nodes share a kernel, which of them it stores, and where. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "engine/graph/planner.h"
 
@@ -22,23 +23,33 @@ static bool should_fuse(const Graph *graph, const Region *region, const Node *x)
     return !repeated || repeated_little || region->size <= SMALL_REGION;
 }
 
-static int add_term(Graph *graph, Region *region, Node *node, Term term, int cost)
+static inline int add_term(Graph *graph, Region *region, Node *node, Term term, int cost)
 {
     int index = region->count++;
     region->terms[index] = term;
     region->nodes[index] = node;
-    region->sources[index] = node->value;
     region->uses[index] = 0;
     region->costs[index] = (uint8_t)(cost > UINT8_MAX ? UINT8_MAX : cost);
     node->visit = graph->visit;
     return node->slot = index;
 }
 
-static int add_leaf(Graph *graph, Region *region, Node *node)
+static inline void add_operand(Region *region, const Tensor *tensor, int term)
 {
-    if (node->kind == NODE_CONSTANT)
+    region->terms_of_operands[region->operand_count] = (uint8_t)term;
+    region->operands[region->operand_count++] = tensor;
+}
+
+static inline int add_leaf(Graph *graph, Region *region, Node *node)
+{
+    if (node->kind == NODE_CONSTANT) {
+        region->constants[region->constant_count++] = node;
         return add_term(graph, region, node, (Term){NODE_CONSTANT, .dtype = node->dtype}, 0);
-    region->ready &= planner_require(graph, node);
+    }
+    if (!node->value)
+        region->ready = planner_require(graph, node);
+    region->must_fetch |= node->device != region->device;
+    add_operand(region, node->value, region->count);
     bool in_memory = !node->value || node->value->buffer;
     Term term = {in_memory ? NODE_TENSOR : TERM_POSITION, .dtype = node->dtype,
                  .uniform = node->count == 1};
@@ -52,41 +63,47 @@ static int add_node(Graph *graph, Region *region, Node *node)
     if (node->kind == NODE_APPLY) {
         term.op = node->op;
         cost = scalar_ops[node->op].cost;
-        region->keeps_sources |= node_can_fault(node);
+        region->keeps_sources |= node->may_fail && node_can_fault(node);
     } else if (node->kind == NODE_REDUCE) {
         term.op = node->reduction;
     } else if (node->kind == NODE_TAKE) {
         region->ready &= planner_require(graph, node->inputs[first++]);
+        region->must_fetch = true;
         cost = WORTH_STORING;
     }
     for (int input = first; input < node->input_count; input++) {
         Node *x = node->inputs[input];
-        int index = x->visit == graph->visit                          ? x->slot
-                    : x->input_count && should_fuse(graph, region, x) ? add_node(graph, region, x)
-                                                                      : add_leaf(graph, region, x);
+        int index = x->slot;
+        if (x->visit != graph->visit) {
+            bool fuses = x->input_count && should_fuse(graph, region, x);
+            region->has_named |= fuses && x->object.references > 1;
+            index = fuses ? add_node(graph, region, x) : add_leaf(graph, region, x);
+        }
         term.in[input] = (uint8_t)index;
         region->uses[index]++;
         if (input == 0 || x != node->inputs[input - 1])
             cost += region->costs[index];
     }
+    if (node->kind == NODE_TAKE)
+        add_operand(region, node->inputs[0]->value, region->count);
     return add_term(graph, region, node, term, cost);
 }
 
-void region_collect(Graph *graph, Region *region, Node *root, const Node *domain)
+void region_collect(Graph *graph, Region *region, Node *root, const Node *domain, Device device)
 {
-    region->count = 0;
+    region->count = region->operand_count = region->constant_count = 0;
     region->rank = domain->rank;
     region->shape = domain->shape;
     region->size = domain->count;
-    region->device = root->device;
-    region->in_place = false;
-    region->keeps_sources = false;
+    region->device = device;
+    region->in_place = region->must_fetch = region->has_named = region->keeps_sources = false;
     region->ready = true;
     graph->visit++;
     if (root->value || root->kind > NODE_REDUCE || root->kind == NODE_CONSTANT)
         add_leaf(graph, region, root);
     else
         add_node(graph, region, root);
+    region->source_count = region->operand_count;
 }
 
 static bool is_inner(const Region *region, int index)
@@ -99,12 +116,9 @@ static bool is_inner(const Region *region, int index)
  * or by a node that is left to be computed again. */
 static void choose_results(const Graph *graph, Region *region, bool *outlives)
 {
-    int operands = 1;
-    for (int index = 0; index < region->count; index++) {
-        outlives[index] = false;
-        operands += !is_inner(region, index) || region->terms[index].kind == NODE_TAKE;
-    }
-    for (int index = region->count - 2; index >= 0; index--) {
+    int operands = region->source_count + 1;
+    memset(outlives, 0, MAX_TERMS);
+    for (int index = region->count - 2; region->has_named && index >= 0; index--) {
         Node *node = region->nodes[index];
         Term *term = &region->terms[index];
         if (!is_inner(region, index))
@@ -159,9 +173,10 @@ static const Tensor *find_reusable(const Graph *graph, const Region *region, con
 static void follow_inputs(const Region *region, Tensor *result)
 {
     const Tensor *model = NULL;
-    for (int index = 0; index < region->count; index++) {
-        const Tensor *source = region->sources[index];
-        if (region->terms[index].kind != NODE_TENSOR || source->count != result->count)
+    for (int index = 0; index < region->source_count; index++) {
+        const Tensor *source = region->operands[index];
+        if (region->terms[region->terms_of_operands[index]].kind != NODE_TENSOR ||
+            source->count != result->count)
             continue;
         if (source->rank != result->rank || tensor_is_contiguous(source))
             return;
@@ -189,21 +204,25 @@ static Tensor *new_result(Graph *graph, const Region *region, const Node *node)
     return result;
 }
 
-/* With its root's result in place: allocates the others, launches, and completes the inner nodes.
- */
-static bool run(Graph *graph, Region *region)
+/* Allocates the results other than the root's, launches, and completes their nodes. */
+static bool run(Graph *graph, Region *region, const Tensor *target)
 {
-    int root = region->count - 1;
-    for (int index = 0; index < root; index++)
+    Tensor *results[MAX_OPERANDS];
+    int root = region->count - 1, count = 0;
+    for (int index = 0; region->has_named && index < root; index++)
         if (region->terms[index].stored)
-            region->results[index] = new_result(graph, region, region->nodes[index]);
+            add_operand(region, results[count++] = new_result(graph, region, region->nodes[index]),
+                        index);
     region->terms[root].stored = true;
+    add_operand(region, target, root);
     bool done = !graph_failed(graph) && region_launch(graph, region);
-    for (int index = 0; index < root; index++) {
-        if (region->terms[index].stored && done)
-            node_complete(graph, region->nodes[index], region->results[index]);
-        else if (region->terms[index].stored)
-            tensor_free(region->results[index]);
+    for (int index = 0; index < count; index++) {
+        if (done)
+            node_complete(graph,
+                          region->nodes[region->terms_of_operands[region->source_count + index]],
+                          results[index]);
+        else
+            tensor_free(results[index]);
     }
     return done;
 }
@@ -216,9 +235,8 @@ bool region_compute(Graph *graph, Region *region)
     const Tensor *reusable = find_reusable(graph, region, outlives);
     Tensor *result =
         reusable ? tensor_share(graph->context, reusable) : new_result(graph, region, root);
-    region->results[region->count - 1] = result;
     region->in_place = reusable != NULL;
-    if (!run(graph, region)) {
+    if (!run(graph, region, result)) {
         tensor_free(result);
         return false;
     }
@@ -230,9 +248,7 @@ bool region_compute(Graph *graph, Region *region)
 bool region_compute_into(Graph *graph, Region *region, Tensor *target, bool in_place)
 {
     bool outlives[MAX_TERMS];
-    region->device = target->buffer->device;
     choose_results(graph, region, outlives);
-    region->results[region->count - 1] = target;
     region->in_place = in_place;
-    return run(graph, region);
+    return run(graph, region, target);
 }

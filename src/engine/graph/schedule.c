@@ -50,7 +50,8 @@ static void step(Graph *graph, Node *node)
         step_structural(graph, node);
     } else {
         Region region;
-        region_collect(graph, &region, node, node->kind == NODE_REDUCE ? node->inputs[0] : node);
+        region_collect(graph, &region, node, node->kind == NODE_REDUCE ? node->inputs[0] : node,
+                       node->device);
         if (region.ready)
             region_compute(graph, &region);
     }

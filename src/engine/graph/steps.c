@@ -40,13 +40,14 @@ static bool goes_straight(const Graph *graph, const Node *part)
 }
 
 /* Gathers the kernel that writes `part` into a window of the shape of `domain`. */
-static bool collect_part(Graph *graph, Region *region, Node *part, const Node *domain)
+static bool collect_part(Graph *graph, Region *region, Node *part, const Node *domain,
+                         Device device)
 {
     bool fuses =
         node_is_fusable(part) && goes_straight(graph, part) && part->count == domain->count;
     if (!fuses && part->kind != NODE_CONSTANT && !planner_require(graph, part))
         return false;
-    region_collect(graph, region, part, domain);
+    region_collect(graph, region, part, domain, device);
     return region->ready;
 }
 
@@ -64,7 +65,7 @@ static bool require_parts(Graph *graph, Region *region, const Node *join, int de
         if (is_nested_join(graph, part, depth))
             ready &= require_parts(graph, region, part, depth + 1);
         else if (part->count)
-            ready &= collect_part(graph, region, part, part);
+            ready &= collect_part(graph, region, part, part, join->device);
     }
     return ready;
 }
@@ -92,7 +93,7 @@ static void write_parts(Graph *graph, Region *region, const Node *join, const Te
         if (window && part->kind == NODE_CONCAT && !part->value) {
             write_parts(graph, region, part, window);
         } else if (window) {
-            region_collect(graph, region, part, part);
+            region_collect(graph, region, part, part, whole->buffer->device);
             region_compute_into(graph, region, window, false);
         }
         tensor_free(window);
@@ -154,9 +155,10 @@ static void step_update(Graph *graph, Node *node)
     Node *positions = node->inputs[1], *values = node->inputs[2];
     Region region;
     bool ready = planner_require(graph, node->inputs[0]);
-    if (!collect_part(graph, &region, values, positions) || !ready)
+    if (!collect_part(graph, &region, values, positions, node->device) || !ready)
         return;
     Tensor *result = claim_first(graph, node, node->device);
+    region.must_fetch = true; /* a source that was a view of the base has just moved */
     Tensor *window = result ? tensor_share(graph->context, positions->value) : NULL;
     if (window) {
         window->dtype = node->dtype;

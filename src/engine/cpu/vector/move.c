@@ -118,8 +118,44 @@ SPECIALISED void move_scattered(Direction direction, Dtype dtype, Tile tile, Pai
     }
 }
 
+SPECIALISED int plane_size(Dtype dtype)
+{
+    bool wide = dtype == DTYPE_UINT32 || dtype == DTYPE_UINT64 || dtype == DTYPE_INT64 ||
+                dtype == DTYPE_FLOAT64 || dtype == DTYPE_COMPLEX128;
+    return dtype == DTYPE_BOOL ? 1 : wide ? 8 : 4;
+}
+
+/* Clears the group that `count` elements will leave unfinished. */
+SPECIALISED void pad(Dtype dtype, Pair planes, unsigned count)
+{
+    size_t size = GROUP_SIZE * plane_size(dtype), start = count / GROUP_SIZE * size;
+    if (count % GROUP_SIZE == 0)
+        return;
+    memset((char *)planes.first + start, 0, size);
+    if (parts_of(dtype) == 2)
+        memset((char *)planes.second + start, 0, size);
+}
+
+SPECIALISED void move_run(Direction direction, Dtype dtype, void *data, int count, Pair planes)
+{
+    if (direction == LOADING)
+        pad(dtype, planes, count);
+    if (count < NARROW) {
+        for (int at = 0; at < count; at++) {
+            __asm__("" : "+r"(at)); /* keeps a vector loop's preamble out of the way */
+            move_element(direction, dtype, planes, at, data, at);
+        }
+        return;
+    }
+#pragma omp simd
+    for (int at = 0; at < count; at++)
+        move_element(direction, dtype, planes, at, data, at);
+}
+
 SPECIALISED void move(Direction direction, Dtype dtype, Tile tile, Pair planes)
 {
+    if (direction == LOADING)
+        pad(dtype, planes, tile.rows * tile.width);
     if (tile.width >= NARROW && tile.stride == 1)
         move_rows(direction, dtype, tile, 1, planes);
     else if (tile.width >= NARROW && tile.stride == 0 && direction == LOADING)
@@ -131,6 +167,7 @@ SPECIALISED void move(Direction direction, Dtype dtype, Tile tile, Pair planes)
 SPECIALISED void gather(Dtype dtype, const void *data, const int64_t *positions, int count,
                         Pair planes)
 {
+    pad(dtype, planes, count);
 #pragma GCC unroll 4
     for (int at = 0; at < count; at++) {
         int64_t position = positions[at];
@@ -149,6 +186,10 @@ SPECIALISED void gather(Dtype dtype, const void *data, const int64_t *positions,
     { move(LOADING, DTYPE_##name, *tile, (Pair){real, imag}); }                                    \
     static void store_##name(const Tile *tile, void *real, void *imag)                             \
     { move(STORING, DTYPE_##name, *tile, (Pair){real, imag}); }                                    \
+    static void load_run_##name(void *data, int count, void *real, void *imag)                     \
+    { move_run(LOADING, DTYPE_##name, data, count, (Pair){real, imag}); }                          \
+    static void store_run_##name(void *data, int count, void *real, void *imag)                    \
+    { move_run(STORING, DTYPE_##name, data, count, (Pair){real, imag}); }                          \
     static void gather_##name(const void *data, const int64_t *at, int count, void *re, void *im)  \
     { gather(DTYPE_##name, data, at, count, (Pair){re, im}); }
 DTYPES(INSTANTIATE)
@@ -157,6 +198,7 @@ DTYPES(INSTANTIATE)
 static void enumerate(const Tile *tile, int64_t origin, int64_t *plane)
 {
     Tile shape = *tile;
+    pad(DTYPE_INT64, (Pair){plane, NULL}, shape.rows * shape.width);
     for (int row = 0; row < shape.rows; row++, plane += shape.width) {
         int64_t first = origin + row * shape.row_stride;
         for (int column = 0; column < shape.width; column++, first += shape.stride)
@@ -164,22 +206,15 @@ static void enumerate(const Tile *tile, int64_t origin, int64_t *plane)
     }
 }
 
-static void spread(void *plane, int size, int count)
+static void fill(void *plane, const Constant *value, int size, int count)
 {
-    uint64_t word = 0;
-    if (size == 8) {
-        memcpy(&word, plane, 8);
-    } else if (size == 4) {
-        memcpy(&word, plane, 4);
-        word *= 0x100000001;
-    } else {
-        word = *(uint8_t *)plane * (uint64_t)0x0101010101010101;
-    }
+    uint64_t word = size == 8   ? value->u64
+                    : size == 4 ? (uint32_t)value->i32 * (uint64_t)0x100000001
+                                : value->boolean * (uint64_t)0x0101010101010101;
     typedef uint64_t Line __attribute__((vector_size(64), may_alias));
-    Line line = {word, word, word, word, word, word, word, word}, *lines = plane;
-    int bytes = (count + GROUP_SIZE - 1) / GROUP_SIZE * GROUP_SIZE * size;
-    for (int index = 0; index * (int)sizeof line < bytes; index++)
-        lines[index] = line;
+    Line *line = plane;
+    for (int left = ((count - 1) | (GROUP_SIZE - 1)) * size; left > 0; left -= (int)sizeof *line)
+        *line++ = (Line){0} + word;
 }
 
 static void stream(void *target, const void *source, size_t size)
@@ -215,9 +250,18 @@ static void finish_streaming(void)
 
 #define AS_LOAD(name) load_##name,
 #define AS_STORE(name) store_##name,
+#define AS_LOAD_RUN(name) load_run_##name,
+#define AS_STORE_RUN(name) store_run_##name,
 #define AS_GATHER(name) gather_##name,
 
 const MoveTable ISA_NAME(move_table) = {
-    {DTYPES(AS_LOAD)}, {DTYPES(AS_STORE)}, {DTYPES(AS_GATHER)}, enumerate, spread, stream,
+    {DTYPES(AS_LOAD)},
+    {DTYPES(AS_STORE)},
+    {DTYPES(AS_LOAD_RUN)},
+    {DTYPES(AS_STORE_RUN)},
+    {DTYPES(AS_GATHER)},
+    enumerate,
+    fill,
+    stream,
     finish_streaming,
 };
