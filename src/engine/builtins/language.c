@@ -101,11 +101,8 @@ static Value tuple(const Call *call)
 {
     const Value *items = &call->arguments[0];
     Value result = sequence_gather(call->graph, items, (const bool[]){true}, 1);
-    for (int64_t index = 0; !call->context->failed && index < result.tuple->count; index++) {
-        Value listed = result.tuple->items[index];
-        result.tuple->items[index] = value_retain(value_unlisted(call->graph, listed));
-        value_release(listed);
-    }
+    if (result.kind == VALUE_TUPLE)
+        tuple_unlist(call->graph, result.tuple);
     return result;
 }
 

@@ -47,7 +47,7 @@ ALWAYS_INLINE void call_function(Engine *engine, const Function *function,
     if (!frame_open(&frame, engine, function->code, function->outer))
         return;
     if (bind_parameters(&frame, function, arguments) && enter(engine)) {
-        if (!frame_run(&frame, result))
+        if (!frame_run(&frame, result) && function->code->signature.name)
             trail_add(engine, place, function->code->signature.name);
         engine->call_depth--;
     }
@@ -157,8 +157,8 @@ Value call_value(Engine *engine, Value callee, const Value *arguments, int count
     return call_any(engine, &callee, &(Arguments){arguments, count});
 }
 
-/* The values, followed by more, as a temporary. */
-static Value *concatenate(Context *context, const Value *values, int64_t count, int64_t more)
+/* The values, with room for more. NULL on failure. */
+static Tuple *concatenate(Context *context, const Value *values, int64_t count, int64_t more)
 {
     if (count + more > INT32_MAX)
         context_fail(context, "too many arguments");
@@ -167,7 +167,7 @@ static Value *concatenate(Context *context, const Value *values, int64_t count, 
         return NULL;
     for (int64_t index = 0; index < count; index++)
         all.tuple->items[index] = value_retain(values[index]);
-    return all.tuple->items;
+    return all.tuple;
 }
 
 Value call_value_with_keywords(Engine *engine, Value callee, const Value *arguments, int count,
@@ -176,7 +176,8 @@ Value call_value_with_keywords(Engine *engine, Value callee, const Value *argume
     Context *context = &engine->context;
     if (!keywords || !keywords->count)
         return call_value(engine, callee, arguments, count);
-    Value *values = concatenate(context, arguments, count, keywords->count);
+    Tuple *all = concatenate(context, arguments, count, keywords->count);
+    Value *values = all ? all->items : NULL;
     const Symbol **names = memory_allocate(context, keywords->count, sizeof *names);
     for (int index = 0; values && names && index < keywords->count; index++) {
         const Value *pair = keywords->items[index].tuple->items;
@@ -229,6 +230,23 @@ static inline const Value *find_callee(Frame *frame, const Command *command)
     return search_for_callee(frame, command->site);
 }
 
+/* The first value holds all the arguments that have no name. */
+static bool spread(Graph *graph, const Value *values, bool unlists, Arguments *arguments)
+{
+    const Tuple *positional = values[0].tuple;
+    Tuple *all =
+        concatenate(graph->context, positional->items, positional->count, arguments->keyword_count);
+    if (!all)
+        return false;
+    for (int index = 0; index < arguments->keyword_count; index++)
+        all->items[positional->count + index] = value_retain(values[1 + index]);
+    if (unlists)
+        tuple_unlist(graph, all);
+    arguments->at = all->items;
+    arguments->positional = (int)positional->count;
+    return !graph_failed(graph);
+}
+
 /* Makes the arguments what this callee expects, which the compiler could not know. */
 static __attribute__((noinline)) bool adapt(Engine *engine, const CallSite *site,
                                             const Value *callee, Arguments *arguments,
@@ -244,26 +262,11 @@ static __attribute__((noinline)) bool adapt(Engine *engine, const CallSite *site
                             row_name_length(row), row->signature, row->indices_from);
     if (site->is_deferred && !(row && row->deferred))
         values[0] = call_value(engine, values[0], NULL, 0);
-    bool is_owned = site->is_spread;
-    if (site->is_spread) {
-        const Tuple *positional = values[0].tuple;
-        const Value *named = values + 1;
-        values = concatenate(context, positional->items, positional->count, site->keyword_count);
-        for (int index = 0; values && index < site->keyword_count; index++)
-            values[positional->count + index] = value_retain(named[index]);
-        arguments->at = values;
-        arguments->positional = (int)positional->count;
-    }
+    if (site->is_spread)
+        return spread(&engine->graph, values, callee->kind == VALUE_FUNCTION, arguments);
     int count = arguments->positional + arguments->keyword_count;
-    for (int index = 0; callee->kind == VALUE_FUNCTION && !context->failed && index < count;
-         index++) {
-        Value listed = values[index];
-        values[index] = value_unlisted(&engine->graph, listed);
-        if (is_owned) {
-            value_retain(values[index]);
-            value_release(listed);
-        }
-    }
+    for (int index = 0; callee->kind == VALUE_FUNCTION && index < count; index++)
+        values[index] = value_unlisted(&engine->graph, values[index]);
     return !context->failed;
 }
 

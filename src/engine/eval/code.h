@@ -40,17 +40,18 @@ typedef enum Opcode {
     DO_GREATER_EQUAL,
     DO_BINARY, /* any other */
 
-    DO_MOVE,     /* target = left */
-    DO_OUTER,    /* target = local `left` of the function `count` levels out */
-    DO_UNARY,    /* target = operation left */
-    DO_PROPERTY, /* target = left.name */
-    DO_INDEX,    /* target = left[path], whose values are in the registers from `right` on */
-    DO_TUPLE,    /* target = a tuple or list of the `count` registers from target on */
-    DO_TENSOR,   /* target = the list in left, as a tensor */
-    DO_FORMAT,   /* target = left, formatted by the spec in right */
-    DO_JOIN,     /* target = the `count` strings from target on, joined */
-    DO_FUNCTION, /* target = a closure over `code`, with the defaults in left */
-    DO_CALL,     /* target = left(the registers from `right` on) */
+    DO_MOVE,      /* target = left */
+    DO_OUTER,     /* target = local `left` of the function `count` levels out */
+    DO_UNARY,     /* target = operation left */
+    DO_PROPERTY,  /* target = left.name */
+    DO_INDEX,     /* target = left[path], whose values are in the registers from `right` on */
+    DO_TUPLE,     /* target = a tuple or list of the `count` registers from target on */
+    DO_TENSOR,    /* target = the list in left, as a tensor */
+    DO_FORMAT,    /* target = left, formatted by the spec in right */
+    DO_JOIN,      /* target = the `count` strings from target on, joined */
+    DO_FUNCTION,  /* target = a closure over `code`, with the defaults in left */
+    DO_COLLECTED, /* target = the list that DO_COLLECT has made */
+    DO_CALL,      /* target = left(the registers from `right` on) */
 
     /* These go `count` commands on. */
     DO_JUMP,
@@ -65,6 +66,7 @@ typedef enum Opcode {
     DO_LOOP_END,
     DO_HOLD,       /* target, a local with no name, = left */
     DO_UNPACK,     /* the `count` locals from target on = the items of left */
+    DO_COLLECT,    /* adds left to the list in the local `target`, whose length is in the next */
     DO_COMPUTE,    /* computes the `count` locals from target on */
     DO_STORE,      /* target = left */
     DO_STORE_PART, /* target[path] = left, or with `operation`, target[path] operation= left */
@@ -96,7 +98,7 @@ typedef struct Global {
 } Global;
 
 typedef struct Signature {
-    const char *name;
+    const char *name; /* NULL for a comprehension, which the user does not think of as a call */
     int count;
     int positional;     /* how many, from the first, an argument with no name can fill */
     int star, keywords; /* the * and ** parameters, or -1 */

@@ -85,9 +85,38 @@ static Value read_outer(Frame *frame, const Command *at)
 static Value gather(Graph *graph, const Command *at, const Value *registers)
 {
     Value tuple = sequence_gather(graph, registers, at->spreads, at->count);
-    if (tuple.kind == VALUE_TUPLE)
-        tuple.tuple->is_list = at->flags & FLAG_LIST;
+    if (tuple.kind == VALUE_TUPLE && at->flags & FLAG_LIST)
+        tuple.tuple->is_list = true;
+    else if (tuple.kind == VALUE_TUPLE && at->spreads)
+        tuple_unlist(graph, tuple.tuple);
     return tuple;
+}
+
+/* The list grows in a tuple that has room to spare. */
+static void collect(Frame *frame, Value *held, const Value *item)
+{
+    Context *context = &frame->engine->context;
+    int64_t length = held->kind ? (int64_t)held[1].number.integer : 0;
+    if (!held->kind || length == held->tuple->count) {
+        Value larger = value_tuple(context, NULL, 2 * length + 4);
+        for (int64_t index = 0; index < length && !context->failed; index++)
+            hold(&larger.tuple->items[index], &held->tuple->items[index]);
+        hold(held, &larger);
+    }
+    if (context->failed)
+        return;
+    hold(&held->tuple->items[length], item);
+    held[1] = value_integer(length + 1);
+}
+
+static Value collected(Context *context, const Value *held)
+{
+    Value list = held->kind
+                     ? value_tuple(context, held->tuple->items, (int64_t)held[1].number.integer)
+                     : value_tuple(context, NULL, 0);
+    if (list.kind == VALUE_TUPLE)
+        list.tuple->is_list = true;
+    return list;
 }
 
 static Value format_field(Frame *frame, const Command *at)
@@ -112,6 +141,7 @@ static Value evaluate(Frame *frame, const Command *at)
     case DO_TENSOR: return value_unlisted(graph, *left_of(frame, at));
     case DO_FORMAT: return format_field(frame, at);
     case DO_JOIN: return strings_join(graph->context, target, at->count);
+    case DO_COLLECTED: return collected(graph->context, slot_value(frame, at->left));
     case DO_FUNCTION: return function_new(frame, at->code, left_of(frame, at));
     default: /* DO_LOOP_NEXT */
         held = slot_value(frame, at->left);
@@ -142,15 +172,13 @@ void command_execute(Frame *frame, const Command *at)
         break;
     case DO_HOLD: hold(target, left_of(frame, at)); break;
     case DO_UNPACK: unpack(frame, at, left_of(frame, at)); break;
+    case DO_COLLECT: collect(frame, target, left_of(frame, at)); break;
     case DO_COMPUTE: variables_compute(frame, target, at->count); break;
     case DO_STORE: variable_store(frame, at, left_of(frame, at)); break;
     case DO_STORE_PART: variable_store_part(frame, at, left_of(frame, at)); break;
     case DO_DELETE: delete_variable(frame, at); break;
     case DO_SHOW: value_show(frame, *left_of(frame, at), at->flags & FLAG_LAST); break;
-    case DO_DISCARD:
-        left_of(frame, at);
-        temporaries_drop(&engine->context, frame->mark);
-        break;
+    case DO_DISCARD: value_discard(frame, left_of(frame, at)); break;
     case DO_FAIL: fail_assertion(engine, left_of(frame, at)); break;
     default: {
         Value result = evaluate(frame, at);

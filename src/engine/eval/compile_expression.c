@@ -103,7 +103,7 @@ static bool is_constant_list(const Syntax *list)
     for (const Syntax *item = list->list; item; item = item->next)
         if (item->kind != SYNTAX_NUMBER && (item->kind != SYNTAX_LIST || !is_constant_list(item)))
             return false;
-    return true;
+    return !list->right;
 }
 
 static Value constant_list(Context *context, const Syntax *list)
@@ -122,15 +122,18 @@ static Value constant_list(Context *context, const Syntax *list)
 static Input compile_list(Compiler *compiler, Syntax *list, int into);
 
 /* A list stays a list where a built-in or an enclosing list is to decide what it means. */
+Input compile_element(Compiler *compiler, Syntax *syntax, int into)
+{
+    return syntax->kind == SYNTAX_LIST ? compile_list(compiler, syntax, into)
+                                       : compile_expression(compiler, syntax, into);
+}
+
 static void compile_item(Compiler *compiler, Syntax *item, bool keeps_lists, int into)
 {
-    if (item->kind == SYNTAX_SPREAD) {
-        item = item->right;
-        if (item->kind == SYNTAX_LIST)
-            item->kind = SYNTAX_TUPLE;
-    }
-    if (item->kind == SYNTAX_LIST && keeps_lists)
-        move_into(compiler, item->place, compile_list(compiler, item, into), into);
+    bool is_spread = item->kind == SYNTAX_SPREAD;
+    item = is_spread ? item->right : item;
+    if (is_spread || keeps_lists)
+        move_into(compiler, item->place, compile_element(compiler, item, into), into);
     else
         compile_into(compiler, item, into);
 }
@@ -152,11 +155,25 @@ static Command *compile_tuple(Compiler *compiler, const Syntax *owner, int skipp
     return tuple;
 }
 
+/* The code as a function of no parameters. */
+static void compile_deferred(Compiler *compiler, Syntax *argument, int into)
+{
+    const Code *code = compile_function(compiler, NULL, NULL, argument);
+    emit_into(compiler, DO_FUNCTION, argument, into, constant_of(compiler, value_none()))->code =
+        code;
+}
+
 static Input compile_list(Compiler *compiler, Syntax *list, int into)
 {
     if (is_constant_list(list))
         return constant_of(compiler, constant_list(compiler->context, list));
-    compile_tuple(compiler, list, 0, into)->flags = FLAG_LIST;
+    if (list->right) { /* a function of its own keeps its variables to itself */
+        compile_deferred(compiler, list->right, into);
+        CallSite *site = compiler_take(compiler, 1, sizeof *site);
+        emit_into(compiler, DO_CALL, list, into, in_register(compiler, into))->site = site;
+    } else {
+        compile_tuple(compiler, list, 0, into)->flags = FLAG_LIST;
+    }
     return in_register(compiler, into);
 }
 
@@ -199,13 +216,6 @@ static void compile_closure(Compiler *compiler, const Syntax *function, int into
     emit_into(compiler, DO_FUNCTION, function, into, defaults)->code = code;
 }
 
-static void compile_deferred(Compiler *compiler, Syntax *argument, int into)
-{
-    const Code *code = compile_function(compiler, NULL, NULL, argument);
-    emit_into(compiler, DO_FUNCTION, argument, into, constant_of(compiler, value_none()))->code =
-        code;
-}
-
 static bool defers_argument(Compiler *compiler, const Syntax *call, Global *global)
 {
     if (!global || call->has_spread)
@@ -219,12 +229,16 @@ static void compile_arguments(Compiler *compiler, const Syntax *call, CallSite *
     site->positional = site->is_method;
     site->is_spread = call->has_spread;
     if (site->is_spread) {
-        compile_tuple(compiler, call, site->positional, into);
+        compile_tuple(compiler, call, site->positional, into)->flags = FLAG_LIST;
         site->positional = 1;
     }
     for (Syntax *item = call->list; item && site->keywords; item = item->next) {
         Syntax *value = item->kind == SYNTAX_KEYWORD ? item->right : item;
         int next = into + site->positional + site->keyword_count;
+        if (item == value && site->keyword_count) {
+            compiler->context->place = item->place;
+            context_fail(compiler->context, "an argument with no name follows a named one");
+        }
         site->has_lists |= value->kind == SYNTAX_LIST;
         if (item != value)
             site->keywords[site->keyword_count++] = item->name;

@@ -226,6 +226,10 @@ void compile_statement(Compiler *compiler, Syntax *statement)
     case SYNTAX_BREAK:
     case SYNTAX_CONTINUE: jump_within_loop(compiler, statement); break;
     case SYNTAX_ASSERT: compile_assertion(compiler, statement); break;
+    case SYNTAX_COLLECT:
+        emit(compiler, DO_COLLECT, statement->right->place, compiler->collected,
+             compile_element(compiler, statement->right, 0));
+        break;
     case SYNTAX_RETURN: emit_with_value(compiler, DO_RETURN, place, statement->right); break;
     case SYNTAX_IMPORT: emit_with_value(compiler, DO_IMPORT, place, statement->right); break;
     default: emit_with_value(compiler, compiler->level ? DO_DISCARD : DO_SHOW, place, statement);

@@ -103,6 +103,15 @@ static void declare_parameters(Compiler *compiler, const Syntax *parameter)
     }
 }
 
+static Input compile_comprehension(Compiler *compiler, Syntax *loop)
+{
+    Input collected = {compiler->collected = scope_hold(compiler, 2)};
+    compiler->code->signature.name = NULL;
+    compile_statement(compiler, loop);
+    return (Input){
+        emit(compiler, DO_COLLECTED, loop->place, register_at(compiler, 0), collected)->target};
+}
+
 const Code *compile_function(Compiler *outer, const Syntax *parameters, const Symbol *name,
                              Syntax *body)
 {
@@ -118,9 +127,11 @@ const Code *compile_function(Compiler *outer, const Syntax *parameters, const Sy
     signature_init(compiler->context, &compiler->script->arena, &compiler->code->signature,
                    name ? name->name : "lambda", parameters);
     declare_parameters(compiler, parameters);
-    if (body->kind != SYNTAX_BLOCK)
+    if (body->kind < SYNTAX_BLOCK)
         return finish_code(compiler, body->place, compile_expression(compiler, body, 0));
     scope_declare_assigned(compiler, body);
+    if (body->kind == SYNTAX_FOR)
+        return finish_code(compiler, body->place, compile_comprehension(compiler, body));
     compile_statement(compiler, body);
     return finish_code(compiler, body->place, constant_of(compiler, value_none()));
 }

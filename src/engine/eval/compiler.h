@@ -49,6 +49,7 @@ typedef struct Compiler {
     Local *locals;
     size_t local_capacity;
 
+    Slot collected; /* in a comprehension */
     OpenLoop *loop;
     const Loop *outermost_loop;
     Use *uses;
@@ -83,7 +84,7 @@ Command *emit(Compiler *compiler, Opcode opcode, Place place, Slot target, Input
 int emit_jump(Compiler *compiler, Opcode opcode, Place place, Input condition, int jumps);
 void land_jumps(Compiler *compiler, int jumps);
 
-/* `body` is a block or an expression. NULL on failure. */
+/* `body` is a block, an expression, or the SYNTAX_FOR of a comprehension. NULL on failure. */
 const Code *compile_function(Compiler *outer, const Syntax *parameters, const Symbol *name,
                              Syntax *body);
 
@@ -117,6 +118,7 @@ void scope_leave_loop(Compiler *compiler);
 /* The value is in register `into`, unless it is a constant or a variable. */
 Input compile_expression(Compiler *compiler, Syntax *syntax, int into);
 void compile_into(Compiler *compiler, Syntax *syntax, int into);
+Input compile_element(Compiler *compiler, Syntax *syntax, int into); /* a list stays one */
 Input compile_unpacked(Compiler *compiler, Syntax *syntax, int into);
 
 Command *emit_operator(Compiler *compiler, const Syntax *syntax, int into, Input left, Input right);

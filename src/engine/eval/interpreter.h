@@ -152,6 +152,11 @@ void variables_compute(Frame *frame, const Value *values, int count);
 /* Computes what a loop has assigned: all of it, or what the next round may read. */
 void variables_compute_loop(Frame *frame, const Loop *loop, bool all);
 
+/* Computes a value that is leaving its function, and has been retained, if that may reveal an
+ * error: the chain of calls is still there to report. */
+void value_check(Frame *frame, const Value *value);
+void value_discard(Frame *frame, const Value *value);
+
 /* Hands the value to the front end, and makes it `ans`. */
 void value_show(Frame *frame, Value value, bool is_last);
 

@@ -153,3 +153,12 @@ Node *value_to_node(Graph *graph, Value value)
     return value.kind == VALUE_NUMBER ? node_bare(graph, value.number)
                                       : tensor_of(graph, &value, DTYPE_NONE, 0);
 }
+
+void tuple_unlist(Graph *graph, Tuple *tuple)
+{
+    for (int64_t index = 0; index < tuple->count && !graph_failed(graph); index++) {
+        Value listed = tuple->items[index];
+        tuple->items[index] = value_retain(value_unlisted(graph, listed));
+        value_release(listed);
+    }
+}

@@ -175,7 +175,12 @@ bool frame_run(Frame *frame, Value *result)
         return false;
     retain_at(value);
     copy_value(result, value);
-    return true;
+    if (result->kind < VALUE_TENSOR)
+        return true;
+    value_check(frame, result);
+    if (context->failed)
+        release_at(result);
+    return !context->failed;
 }
 
 bool script_run(Engine *engine, const Script *script)

@@ -222,6 +222,11 @@ static const char *habit_hint(const char *name)
         {"conjugate", "use conj"},
         {"clip", "use clamp"},
         {"expand_dims", "use unsqueeze"},
+        {"size", "write x.shape, x.shape[0] or numel(x)"},
+        {"dim", "the number of dimensions is x.ndim"},
+        {"reversed", "write items[::-1]"},
+        {"append", "collect tensors in a tuple, t += (x,), and stack(t) them"},
+        {"backward", "take gradients of a function: grad(f)(x)"},
         {"j", "the imaginary unit is 1j"},
         {"i", "the imaginary unit is 1i or 1j"},
     };

@@ -50,6 +50,9 @@ Node *tensor_with_part(Graph *graph, Node *x, const Path *path, const Value *val
  * the way. `dtype` may be DTYPE_NONE. */
 Node *value_to_tensor(Graph *graph, Value value, Dtype dtype);
 
+/* Makes tensors of the lists in a tuple that is still being built. */
+void tuple_unlist(Graph *graph, Tuple *tuple);
+
 /* A list as a tensor, and anything else as it is. */
 static inline Value value_unlisted(Graph *graph, Value value)
 {

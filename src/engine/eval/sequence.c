@@ -8,6 +8,13 @@ static int64_t range_length(const Value *range)
     return length < 0 ? 0 : length > INT64_MAX ? INT64_MAX : (int64_t)length;
 }
 
+static int64_t character_count(String *string)
+{
+    if (string->characters < 0)
+        string->characters = (int64_t)utf8_count(string->text, string->length);
+    return string->characters;
+}
+
 static int64_t shortest_length(Context *context, const Tuple *sequences)
 {
     int64_t shortest = sequences->count ? INT64_MAX : 0;
@@ -22,7 +29,7 @@ int64_t sequence_length(Context *context, const Value *sequence)
 {
     switch (sequence->kind) {
     case VALUE_RANGE: return range_length(sequence);
-    case VALUE_STRING: return (int64_t)utf8_count(sequence->string->text, sequence->string->length);
+    case VALUE_STRING: return character_count(sequence->string);
     case VALUE_TUPLE: return sequence->tuple->count;
     case VALUE_RECORD: return sequence->record->keys->count;
     case VALUE_ZIP: return shortest_length(context, sequence->tuple);
@@ -36,8 +43,11 @@ int64_t sequence_length(Context *context, const Value *sequence)
     return -1;
 }
 
-static Value character_at(Context *context, const char *text, int64_t index)
+static Value character_at(Context *context, String *string, int64_t index)
 {
+    const char *text = string->text;
+    if (character_count(string) == (int64_t)string->length)
+        return value_string(context, text + index, 1);
     for (; index > 0 || utf8_is_continuation(*text); text++)
         index -= !utf8_is_continuation(*text);
     size_t size = 1;
@@ -61,7 +71,7 @@ Value sequence_item(Graph *graph, const Value *sequence, int64_t index)
     case VALUE_RANGE:
         return value_number(
             number_integer(sequence->range.start + (__int128)index * sequence->range.step));
-    case VALUE_STRING: return character_at(graph->context, sequence->string->text, index);
+    case VALUE_STRING: return character_at(graph->context, sequence->string, index);
     case VALUE_TUPLE: return sequence->tuple->items[index];
     case VALUE_RECORD: return sequence->record->keys->items[index];
     case VALUE_ZIP: return zip_item(graph, sequence->tuple, index);

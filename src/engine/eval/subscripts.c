@@ -132,6 +132,18 @@ static int64_t clamp_bound(int64_t bound, int64_t length, int64_t step)
     return bound < lowest ? lowest : bound > highest ? highest : bound;
 }
 
+/* Turns a range of indices into one of the items that they choose, if that fits in 64 bits. */
+static bool scale_range(Value *indices, const Value *of)
+{
+    __int128 unit = of->range.step, step = indices->range.step * unit;
+    __int128 start = of->range.start + indices->range.start * unit;
+    __int128 stop = of->range.start + indices->range.stop * unit;
+    if (start != (int64_t)start || stop != (int64_t)stop || step != (int64_t)step)
+        return false;
+    *indices = (Value){VALUE_RANGE, .range = {(int64_t)start, (int64_t)stop, (int64_t)step}};
+    return true;
+}
+
 static Value slice_sequence(Graph *graph, const Value *sequence, int64_t length, Index slice)
 {
     int64_t step = slice.step, before = -INT64_MAX, after = INT64_MAX;
@@ -139,6 +151,8 @@ static Value slice_sequence(Graph *graph, const Value *sequence, int64_t length,
     int64_t stop = slice.has_stop ? slice.stop : step > 0 ? after : before;
     start = clamp_bound(start, length, step);
     Value chosen = {VALUE_RANGE, .range = {start, clamp_bound(stop, length, step), step}};
+    if (sequence->kind == VALUE_RANGE && scale_range(&chosen, sequence))
+        return chosen;
     Value items = value_tuple(graph->context, NULL, sequence_length(graph->context, &chosen));
     for (int64_t index = 0; !graph_failed(graph) && index < items.tuple->count; index++)
         items.tuple->items[index] =

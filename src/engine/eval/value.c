@@ -33,6 +33,7 @@ Value string_new(Context *context, size_t length)
         return value_none();
     object_init(context, &string->object, destroy_string);
     string->length = length;
+    string->characters = -1;
     string->text[length] = '\0';
     return (Value){VALUE_STRING, .string = string};
 }

@@ -40,7 +40,8 @@ typedef struct Value {
 typedef struct String {
     Object object;
     size_t length;
-    char text[]; /* terminated */
+    int64_t characters; /* -1 until they have been counted */
+    char text[];        /* terminated */
 } String;
 
 typedef struct Tuple {

@@ -91,20 +91,34 @@ static bool may_fail(const Value *value)
     return false;
 }
 
+void value_check(Frame *frame, const Value *value)
+{
+    if (may_fail(value) && !frame->engine->graph.explaining)
+        variables_compute(frame, value, 1);
+}
+
+void value_discard(Frame *frame, const Value *value)
+{
+    Value kept = value_retain(*value);
+    temporaries_drop(&frame->engine->context, frame->mark);
+    value_check(frame, &kept);
+    value_release(kept);
+}
+
 /* Takes over the caller's reference to the value. */
 static void replace(Frame *frame, Value *variable, const Value *value, bool at_once)
 {
     Graph *graph = &frame->engine->graph;
     if (value->kind == VALUE_TENSOR) {
         Node *node = value->tensor;
-        if (can_wait(graph, node) || !(at_once || node->may_fail))
+        if (can_wait(graph, node) || !(at_once || node->may_fail) || graph->explaining)
             frame->is_lazy |= node_is_pending(node);
         else if (variable->kind == VALUE_TENSOR && variable->tensor != node)
             graph_compute_replacing(graph, node, variable->tensor);
         else
             graph_compute(graph, &node, 1);
     } else if (value->kind == VALUE_TUPLE || value->kind == VALUE_ZIP) {
-        if (at_once || may_fail(value))
+        if ((at_once || may_fail(value)) && !graph->explaining)
             variables_compute(frame, value, 1);
         else
             frame->is_lazy = true;
@@ -142,7 +156,7 @@ void variable_store(Frame *frame, const Command *command, const Value *source)
  * memory of its own. */
 static void detach_from(Graph *graph, const Node *x, Value *other)
 {
-    if (other->kind != VALUE_TENSOR || other->tensor->count > x->count / 2 ||
+    if (other->kind != VALUE_TENSOR || other->tensor->count > x->count / 8 ||
         node_is_traced(graph, other->tensor) || graph_failed(graph))
         return;
     Node *node = other->tensor;

@@ -58,6 +58,46 @@ static Syntax *applied_to(Parser *parser, SyntaxKind kind, Syntax *left, uint32_
     return syntax;
 }
 
+/* The for and if clauses of a comprehension, as the statements that they stand for. */
+static Syntax *parse_clauses(Parser *parser, Syntax *element)
+{
+    TokenKind kind = parser->token.kind;
+    Syntax *clause = parser_node(parser, kind == TOKEN_FOR  ? SYNTAX_FOR
+                                         : kind == TOKEN_IF ? SYNTAX_IF
+                                                            : SYNTAX_COLLECT);
+    if (clause->kind == SYNTAX_COLLECT) {
+        clause->right = element;
+        return clause;
+    }
+    parser_enter(parser);
+    parser_advance(parser);
+    clause->list = kind == TOKEN_FOR ? parse_targets(parser) : parser_node(parser, SYNTAX_BRANCH);
+    Syntax *header = kind == TOKEN_FOR ? clause : clause->list;
+    Syntax *subject = parse_operators(parser, PRECEDENCE_OR);
+    Syntax *rest = parse_clauses(parser, element);
+    if (!parser_failed(parser)) {
+        header->left = subject;
+        header->right = rest;
+    }
+    parser_leave(parser);
+    return clause;
+}
+
+static void parse_comprehension(Parser *parser, Syntax *owner)
+{
+    if (owner->kind != SYNTAX_LIST || owner->count > 1 || owner->has_spread) {
+        parser_fail_at(parser, parser_node(parser, SYNTAX_NONE),
+                       "a comprehension goes in brackets of its own: [f(x) for x in items]");
+        return;
+    }
+    Syntax *element = owner->list;
+    owner->list = NULL;
+    owner->count = 0;
+    owner->right = parse_clauses(parser, element);
+    if (parser->token.kind != TOKEN_CLOSE_BRACKET)
+        parser_fail_expecting(parser, "']'");
+}
+
 typedef Syntax *ItemParser(Parser *parser);
 
 /* Items between commas, after the bracket that comes next and through `closer`. */
@@ -68,6 +108,8 @@ static Syntax *parse_items(Parser *parser, Syntax *owner, ItemParser *parse_item
     parser_advance(parser);
     while (parser->token.kind != closer && !parser_failed(parser)) {
         list_append(&items, parse_item(parser));
+        if (parser->token.kind == TOKEN_FOR)
+            parse_comprehension(parser, owner);
         if (parser->token.kind != closer && !parser_accept(parser, TOKEN_COMMA))
             parser_fail_expecting(parser,
                                   closer == TOKEN_CLOSE_BRACKET ? "',' or ']'" : "',' or ')'");
@@ -100,11 +142,7 @@ static Syntax *parse_argument(Parser *parser)
 
 static Syntax *parse_arguments(Parser *parser, Syntax *call)
 {
-    parse_items(parser, call, parse_argument, TOKEN_CLOSE_PARENTHESIS);
-    for (Syntax *item = call->list; !parser_failed(parser) && item && item->next; item = item->next)
-        if (item->kind == SYNTAX_KEYWORD && item->next->kind != SYNTAX_KEYWORD)
-            parser_fail_at(parser, item->next, "an argument with no name follows a named one");
-    return call;
+    return parse_items(parser, call, parse_argument, TOKEN_CLOSE_PARENTHESIS);
 }
 
 static Syntax *parse_bound(Parser *parser)
@@ -416,5 +454,8 @@ Syntax *parse_expressions(Parser *parser)
 
 Syntax *parse_targets(Parser *parser)
 {
-    return parse_bare_tuple(parser, parse_postfix);
+    Syntax *targets = parse_bare_tuple(parser, parse_postfix);
+    check_target(parser, targets, true);
+    parser_expect(parser, TOKEN_IN);
+    return targets;
 }

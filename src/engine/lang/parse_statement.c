@@ -82,11 +82,12 @@ static Syntax *parse_if(Parser *parser)
     }
 }
 
-static void check_target(Parser *parser, const Syntax *target, bool may_unpack)
+void check_target(Parser *parser, const Syntax *target, bool may_unpack)
 {
     if (parser_failed(parser))
         return;
-    if (may_unpack && (target->kind == SYNTAX_TUPLE || target->kind == SYNTAX_LIST)) {
+    if (may_unpack && (target->kind == SYNTAX_TUPLE || target->kind == SYNTAX_LIST) &&
+        !target->right) {
         for (const Syntax *item = target->list; item; item = item->next)
             check_target(parser, item, true);
         return;
@@ -103,11 +104,8 @@ static void check_target(Parser *parser, const Syntax *target, bool may_unpack)
 static Syntax *parse_loop(Parser *parser, SyntaxKind kind)
 {
     Syntax *loop = keyword_node(parser, kind);
-    if (kind == SYNTAX_FOR) {
+    if (kind == SYNTAX_FOR)
         loop->list = parse_targets(parser);
-        check_target(parser, loop->list, true);
-        parser_expect(parser, TOKEN_IN);
-    }
     loop->left = parse_expressions(parser);
     parser->loops++;
     loop->right = parse_block(parser);

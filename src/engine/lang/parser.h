@@ -58,7 +58,8 @@ Syntax *parse_expression(Parser *parser);
 
 /* One item, or a tuple of several without its parentheses. */
 Syntax *parse_expressions(Parser *parser);
-Syntax *parse_targets(Parser *parser); /* of a for, which stop at its `in` */
+Syntax *parse_targets(Parser *parser); /* of a for, with its `in` */
+void check_target(Parser *parser, const Syntax *target, bool may_unpack);
 
 /* Reads parameters up to `closer` into the function's list. */
 void parse_parameters(Parser *parser, Syntax *function, TokenKind closer);

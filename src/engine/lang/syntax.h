@@ -26,7 +26,7 @@ typedef enum SyntaxKind {
     SYNTAX_NAME,
     SYNTAX_UNARY,       /* operation right */
     SYNTAX_CONDITIONAL, /* list[0] if right else list[1] */
-    SYNTAX_LIST,        /* [list] */
+    SYNTAX_LIST,        /* [list], or a comprehension with its SYNTAX_FOR in `right` */
     SYNTAX_TUPLE,       /* (list) */
     SYNTAX_FORMAT,      /* an f-string: a list of SYNTAX_STRING and SYNTAX_FIELD */
     SYNTAX_FUNCTION,    /* name, a list of parameters, and in `right` a block or an expression */
@@ -49,6 +49,7 @@ typedef enum SyntaxKind {
     SYNTAX_BRANCH,    /* if left {right}; `left` is NULL for else */
     SYNTAX_WHILE,     /* while left {right} */
     SYNTAX_FOR,       /* for list[0] in left {right} */
+    SYNTAX_COLLECT,   /* adds `right` to the list that a comprehension makes */
     SYNTAX_BREAK,
     SYNTAX_CONTINUE,
     SYNTAX_RETURN, /* return right */
