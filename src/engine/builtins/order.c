@@ -277,15 +277,18 @@ static Value bincount(const Call *call)
     if (!argument_given(call, 1))
         return value_of_node(node_tally(graph, x, length));
 
-    Node *weights = node_inexact(graph, argument_tensor(call, 1));
+    Node *weights = argument_tensor(call, 1);
+    Dtype wide = dtype_promote(weights->dtype, DTYPE_FLOAT64);
+    Dtype dtype =
+        dtype_widened(weights->dtype) == weights->dtype && dtype_is_inexact(weights->dtype)
+            ? weights->dtype
+            : wide;
     if (!node_same_shape(weights, x))
         return call_fail(call, "weights of shape %s do not match shape %s", SHAPE_TEXT(weights),
                          SHAPE_TEXT(x));
     Dims shape = {1, {length}};
-    Node *zeros = node_full(graph, number_integer(0), dtype_promote(weights->dtype, DTYPE_FLOAT64),
-                            x->device, &shape);
-    return value_of_node(
-        node_cast(graph, node_put(graph, zeros, x, weights, true), weights->dtype));
+    Node *zeros = node_full(graph, number_integer(0), wide, x->device, &shape);
+    return value_of_node(node_cast(graph, node_put(graph, zeros, x, weights, true), dtype));
 }
 
 static Value histc(const Call *call)

@@ -247,11 +247,11 @@ static Node *scatter_matrix(Graph *graph, Node *rows, Node *weights, Node *total
 }
 
 /* A single variable gives a number. */
-static Value statistic(const Call *call, Node *matrix, const Node *x)
+static Value statistic(const Call *call, Node *matrix, Dtype dtype)
 {
     if (matrix->count == 1)
         matrix = node_squeeze(call->graph, matrix, dims_all(matrix->rank));
-    return value_of_node(node_cast(call->graph, matrix, inexact_dtype(call, x)));
+    return value_of_node(node_cast(call->graph, matrix, dtype));
 }
 
 static Value cov(const Call *call)
@@ -268,7 +268,9 @@ static Value cov(const Call *call)
                                           : frequencies;
     Node *total =
         weights ? node_sum(graph, weights, dim_bit(0), false) : node_integer(graph, rows->shape[1]);
+    Dtype dtype = inexact_dtype(call, x);
     if (trusts) {
+        dtype = dtype_promote(dtype, argument_tensor(call, 3)->dtype);
         Node *typical = node_div(
             graph, node_sum(graph, node_mul(graph, weights, trusts), dim_bit(0), false), total);
         correction = node_mul(graph, correction, typical);
@@ -276,7 +278,7 @@ static Value cov(const Call *call)
     Node *freedom =
         node_binary(graph, OP_MAXIMUM, node_sub(graph, total, correction), node_float(graph, 0));
     return statistic(call, node_div(graph, scatter_matrix(graph, rows, weights, total), freedom),
-                     x);
+                     dtype);
 }
 
 /* Rounding can carry a correlation a little past 1. */
@@ -305,7 +307,7 @@ static Value corrcoef(const Call *call)
     Node *is_diagonal =
         node_binary(graph, OP_EQ, node_indices(graph, scatter, 0), node_indices(graph, scatter, 1));
     ratios = node_where(graph, is_diagonal, node_div(graph, squares, squares), ratios);
-    return statistic(call, within_one(graph, ratios), x);
+    return statistic(call, within_one(graph, ratios), inexact_dtype(call, x));
 }
 
 const Builtin reduction_builtins[] = {

@@ -69,7 +69,8 @@ Node *node_scan(Graph *graph, Scan scan, Node *x, int64_t dim)
     ScanOptions options = {scan, dim_resolve(graph->context, dim, x->rank)};
     bool is_extreme = scan == SCAN_MAX || scan == SCAN_MIN;
     if (is_extreme && node_is_complex(x))
-        return node_fail(graph, "%s numbers have no order", dtype_name(x->dtype));
+        return node_fail(graph, "%s values have no order; take abs() or real() of them",
+                         dtype_name(x->dtype));
 
     bool is_exact = !dtype_is_inexact(x->dtype);
     Dtype working = is_exact && x->dtype != DTYPE_UINT64 ? DTYPE_INT64 : dtype_widened(x->dtype);

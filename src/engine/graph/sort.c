@@ -22,7 +22,8 @@ static const Primitive search = {"search", ROUTINE_SEARCH};
 static Node *comparable(Graph *graph, Node *x)
 {
     if (node_is_complex(x))
-        return node_fail(graph, "%s numbers have no order", dtype_name(x->dtype));
+        return node_fail(graph, "%s values have no order; take abs() or real() of them",
+                         dtype_name(x->dtype));
     return node_cast(graph, x, x->dtype == DTYPE_BOOL ? DTYPE_INT32 : dtype_widened(x->dtype));
 }
 
