@@ -4,7 +4,7 @@
 #include "engine/core/resources.h"
 #include "engine/cpu/fft.h"
 #include "engine/cpu/fft_plan.h"
-#include "engine/cpu/product_kernel.h"
+#include "engine/cpu/matrices.h"
 
 /* Bytes of a tile. Contiguous lines stay in L1. Lines that lie side by side are taken several cache
  * lines wide, as long as that fits in L2. */
@@ -16,7 +16,7 @@ typedef struct Side {
     int64_t stride, apart; /* in the tensor: between elements, and between lines */
     bool is_staged;        /* passes through the thread's own space */
     int64_t distance;      /* between the lines that FFTW is given */
-    PackKernel *pack;
+    Dtype dtype;
 } Side;
 
 typedef struct Tiling {
@@ -50,8 +50,7 @@ static Side describe_side(const FftPass *pass, const Operand *operand, int64_t s
     Dtype dtype = is_real ? dtype_to_real(pass->dtype) : pass->dtype;
     bool is_halved = !is_real && pass->transform >= TRANSFORM_REAL_FORWARD;
     Side side = {is_halved ? pass->length / 2 + 1 : pass->length, dtype_size(dtype), stride,
-                 operand->strides[pass->rank - 1],
-                 .pack = ISA_SELECT(product_kernels)->of[dtype].pack};
+                 operand->strides[pass->rank - 1], .dtype = dtype};
     uintptr_t addresses = (uintptr_t)operand->data;
     for (int axis = 0; axis < pass->rank; axis++)
         addresses |= pass->shape[axis] > 1 ? (uintptr_t)operand->strides[axis] : 0;
@@ -89,7 +88,8 @@ static int64_t choose_width(const Tiling *tiling)
 static void gather(const Side *side, char *space, char *first, int64_t lines)
 {
     Matrices target = {space, side->distance, side->size};
-    side->pack(&target, &(Matrices){first, side->apart, side->stride}, 1, lines, side->count);
+    matrices_pack(side->dtype, &target, &(Matrices){first, side->apart, side->stride}, 1, lines,
+                  side->count);
 }
 
 static void scatter(const Side *side, char *space, char *first, int64_t lines)
@@ -97,12 +97,12 @@ static void scatter(const Side *side, char *space, char *first, int64_t lines)
     Matrices target = {first, side->apart, side->stride};
     Matrices source = {space, side->distance, side->size};
     if (side->stride == side->size) {
-        side->pack(&target, &source, 1, lines, side->count);
+        matrices_pack(side->dtype, &target, &source, 1, lines, side->count);
         return;
     }
     target = matrices_transposed(target);
     source = matrices_transposed(source);
-    side->pack(&target, &source, 1, side->count, lines);
+    matrices_pack(side->dtype, &target, &source, 1, side->count, lines);
 }
 
 /* The terms of a real signal that are their own conjugates have no imaginary part. */

@@ -1,12 +1,14 @@
 #include <limits.h>
-#include <string.h>
 
 #include "engine/core/resources.h"
 #include "engine/cpu/blas.h"
 #include "engine/cpu/product.h"
 
-/* Below these, BLAS spends more on packing its operands than it gains by it. */
-enum { LEAST_SIDE = 48, LEAST_VOLUME = 1 << 22 };
+/* BLAS packs both operands, which pays only when every side is long and the caches are outgrown.
+ * With AVX-512's registers our own tiles keep up for longer. */
+enum { LEAST_SIDE = 48 };
+static const double least_volumes[] = {
+    [ISA_BASELINE] = 0x1p18, [ISA_AVX2] = 0x1p24, [ISA_AVX512] = 0x1p31};
 
 typedef struct BlasMatrix {
     enum CBLAS_TRANSPOSE operation;
@@ -32,7 +34,7 @@ bool product_suits_blas(const Product *product)
 {
     int64_t rows = product->rows, depth = product->depth, columns = product->columns;
     return is_blas_size(rows) && is_blas_size(depth) && is_blas_size(columns) &&
-           (double)(rows * columns) * (double)depth >= LEAST_VOLUME &&
+           (double)(rows * columns) * (double)depth >= least_volumes[isa_current()] &&
            dtype_is_inexact(product->dtype) && product->left.dtype == product->dtype &&
            blas_matrix(&product->left, rows, depth).leading &&
            blas_matrix(&product->right, depth, columns).leading;
@@ -81,43 +83,13 @@ static bool multiply_triangle(const Product *product, const void *left, void *re
     return conjugated;
 }
 
-/* Copies an element, and negates the imaginary part of one of the two. Subtracting from zero
- * leaves no negative zeros, as the full product would not. */
-static inline void reflect(Dtype dtype, void *lower, void *upper, bool conjugated)
-{
-    void *negated = conjugated ? lower : upper;
-    if (dtype == DTYPE_FLOAT32)
-        memcpy(upper, lower, sizeof(float));
-    else if (dtype == DTYPE_COMPLEX128)
-        memcpy(upper, lower, 2 * sizeof(double));
-    else
-        memcpy(upper, lower, sizeof(double));
-    if (dtype == DTYPE_COMPLEX64)
-        ((float *)negated)[1] = 0 - ((float *)negated)[1];
-    if (dtype == DTYPE_COMPLEX128)
-        ((double *)negated)[1] = 0 - ((double *)negated)[1];
-}
-
-static void mirror(Dtype dtype, char *matrix, int64_t side, bool conjugated, int threads)
-{
-    enum { BAND = 8 };
-    int64_t size = dtype_size(dtype);
-#pragma omp parallel for num_threads(threads) schedule(static, 8)
-    for (int64_t first = 0; first < side; first += BAND)
-        for (int64_t row = first + 1; row < side; row++)
-            for (int64_t column = first; column < first + BAND && column < row; column++)
-                reflect(dtype, matrix + (row * side + column) * size,
-                        matrix + (column * side + row) * size, conjugated);
-}
-
 static void multiply_one(const Product *product, int64_t index, int mirror_threads)
 {
     char *left = product_matrix(product, &product->left, index);
     char *result =
         product->result + index * product->rows * product->columns * dtype_size(product->dtype);
     if (product_is_gram(product))
-        mirror(product->dtype, result, product->rows, multiply_triangle(product, left, result),
-               mirror_threads);
+        product_mirror(product, index, multiply_triangle(product, left, result), mirror_threads);
     else
         multiply(product, left, product_matrix(product, &product->right, index), result);
 }

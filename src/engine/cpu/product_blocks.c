@@ -2,15 +2,23 @@
 
 #include "engine/core/resources.h"
 #include "engine/cpu/product.h"
-#include "engine/cpu/product_kernel.h"
 
 /* Sizes in bytes. A panel of the right factor stays in L1 while the left's block, in L2, passes
  * over it. */
-enum { STRIP = 256, PANEL = 32 << 10, LEFT_BLOCK = 256 << 10, TASK_WIDTH = 8 << 10 };
+enum {
+    CACHE_LINE = 64,
+    STRIP = 256,
+    PANEL = 32 << 10,
+    LEFT_BLOCK = 256 << 10,
+    TASK_WIDTH = 8 << 10
+};
 
 /* A factor that is read only once is read where it lies, in as many runs as a prefetcher follows.
  */
 enum { STREAMS = 16, MOST_DEPTH = PANEL / STRIP };
+
+/* Mirroring half of a smaller Gram matrix costs more than computing it. */
+enum { LEAST_TRIANGLE = 192 };
 
 /* How a product is cut up. Only `depth` and `by_dots` bear on the rounding, so they never depend
  * on the number of threads. */
@@ -19,6 +27,8 @@ typedef struct Blocking {
     const ProductKernels *kernels;
     int64_t size;       /* of an element of the result */
     ProductBlock whole; /* the last dimension of the batch */
+    bool swapped;       /* the right factor is on the left of `whole` */
+    bool triangular;    /* the upper triangle is left to be mirrored */
     bool by_dots, packs_left, packs_right;
     int64_t count, rows, columns; /* of one task */
     int64_t depth, panel;         /* of one call of a kernel */
@@ -37,30 +47,6 @@ static int64_t pieces(int64_t total, int64_t piece)
 static int64_t round_up(int64_t value, int64_t grain)
 {
     return pieces(value, grain) * grain;
-}
-
-static Matrices matrices_of(const Product *product, const Factor *factor, int64_t rows,
-                            int64_t columns)
-{
-    int64_t size = dtype_size(factor->dtype);
-    int64_t batch_stride = product->batch_rank ? factor->batch_strides[product->batch_rank - 1] : 0;
-    return (Matrices){factor->data, (rows > 1 ? factor->row_stride : 1) * size,
-                      (columns > 1 ? factor->column_stride : 1) * size, batch_stride * size,
-                      factor->conjugate};
-}
-
-static ProductBlock block_of(const Product *product)
-{
-    int64_t size = dtype_size(product->dtype), width = product->columns * size;
-    return (ProductBlock){
-        .rows = product->rows,
-        .depth = product->depth,
-        .columns = product->columns,
-        .count = product->batch_rank ? product->batch_shape[product->batch_rank - 1] : 1,
-        .left = matrices_of(product, &product->left, product->rows, product->depth),
-        .right = matrices_of(product, &product->right, product->depth, product->columns),
-        .result = {product->result, width, size, product->rows * width, false},
-    };
 }
 
 static void choose_kernel(Blocking *blocking)
@@ -120,7 +106,8 @@ static int64_t count_tasks(const Blocking *blocking)
 static void share_out(Blocking *blocking, int threads)
 {
     int64_t strip = STRIP / blocking->size;
-    while (count_tasks(blocking) < 4 * threads) {
+    while (count_tasks(blocking) < 4 * threads &&
+           (count_tasks(blocking) % threads || blocking->triangular)) {
         if (blocking->columns > strip && blocking->columns > blocking->rows)
             blocking->columns = round_up(blocking->columns / 2, strip);
         else if (blocking->rows > 8)
@@ -134,16 +121,17 @@ static Matrices pack(const Blocking *blocking, char *space, Matrices source, int
                      int64_t rows, int64_t columns)
 {
     int64_t width = columns * blocking->size;
+    width = width > CACHE_LINE ? round_up(width, CACHE_LINE) : width;
     count = source.batch_stride ? count : 1;
     Matrices packed = {space, width, blocking->size, count > 1 ? rows * width : 0,
                        source.conjugate};
-    blocking->kernels->pack(&packed, &source, count, rows, columns);
+    matrices_pack(blocking->product->left.dtype, &packed, &source, count, rows, columns);
     return packed;
 }
 
 static void multiply_panel(const Blocking *blocking, ProductBlock block)
 {
-    _Alignas(64) char space[PANEL];
+    _Alignas(64) char space[2 * PANEL]; /* padding its rows less than doubles it */
     if (blocking->packs_right && blocking->by_dots)
         block.right = matrices_transposed(pack(blocking, space, matrices_transposed(block.right),
                                                block.count, block.columns, block.depth));
@@ -152,21 +140,27 @@ static void multiply_panel(const Blocking *blocking, ProductBlock block)
     (blocking->by_dots ? blocking->kernels->dots : blocking->kernels->tiles)(&block);
 }
 
-static void multiply_task(const Blocking *blocking, const ProductBlock *task)
+/* `diagonal` is the column of the task at which its first row may stop. */
+static void multiply_task(const Blocking *blocking, const ProductBlock *task, int64_t diagonal)
 {
-    _Alignas(64) char space[LEFT_BLOCK];
+    _Alignas(64) char space[2 * LEFT_BLOCK];
     ProductBlock block = *task;
+    int64_t columns = least(task->columns, diagonal + task->rows);
     for (int64_t step = 0; step < task->depth && !interrupt_requested; step += blocking->depth) {
         block.depth = least(blocking->depth, task->depth - step);
         block.accumulate = step > 0;
-        block.left = task->left;
-        block.left.data = matrices_at(&task->left, 0, 0, step);
-        if (blocking->packs_left)
-            block.left = pack(blocking, space, block.left, block.count, block.rows, block.depth);
-        for (int64_t column = 0; column < task->columns; column += blocking->panel) {
+        Matrices left = task->left;
+        left.data = matrices_at(&task->left, 0, 0, step);
+        block.left = left = blocking->packs_left
+                                ? pack(blocking, space, left, task->count, task->rows, block.depth)
+                                : left;
+        for (int64_t column = 0; column < columns; column += blocking->panel) {
+            int64_t row = column > diagonal ? column - diagonal : 0;
+            block.rows = task->rows - row;
             block.columns = least(blocking->panel, task->columns - column);
+            block.left.data = matrices_at(&left, 0, row, 0);
             block.right.data = matrices_at(&task->right, 0, step, column);
-            block.result.data = matrices_at(&task->result, 0, 0, column);
+            block.result.data = matrices_at(&task->result, 0, row, column);
             multiply_panel(blocking, block);
         }
     }
@@ -184,8 +178,9 @@ static int64_t take_piece(int64_t *number, int64_t *extent, int64_t piece)
     return start;
 }
 
-static void run_task(const Blocking *blocking, int64_t number, bool swapped)
+static void run_task(const Blocking *blocking, int64_t number)
 {
+    bool swapped = blocking->swapped;
     const Product *product = blocking->product;
     ProductBlock task = blocking->whole;
     int64_t column = take_piece(&number, &task.columns, blocking->columns);
@@ -198,7 +193,9 @@ static void run_task(const Blocking *blocking, int64_t number, bool swapped)
     task.left.data = matrices_at(&task.left, 0, row, 0);
     task.right.data = matrices_at(&task.right, 0, 0, column);
     task.result.data = matrices_at(&task.result, matrix, row, column);
-    multiply_task(blocking, &task);
+    int64_t diagonal = blocking->triangular ? row - column : task.columns;
+    if (diagonal + task.rows > 0)
+        multiply_task(blocking, &task, diagonal);
 }
 
 /* A result that is a vector is its own transpose, so a transposed matrix can change sides and be
@@ -218,20 +215,15 @@ static bool swap_sides(ProductBlock *block, int64_t stored)
     return swaps;
 }
 
-bool product_by_blocks(Context *context, const Product *product)
+bool product_by_blocks(Context *context, const Product *product, const ProductBlock *block)
 {
-    Blocking blocking = {product, &ISA_SELECT(product_kernels)->of[product->left.dtype],
-                         dtype_size(product->dtype), block_of(product)};
-    bool swapped = swap_sides(&blocking.whole, dtype_size(product->left.dtype));
+    Blocking blocking = {product, &ISA_SELECT(product_kernels)->of[product->dtype],
+                         dtype_size(product->dtype), *block};
+    blocking.swapped = swap_sides(&blocking.whole, dtype_size(product->left.dtype));
+    blocking.triangular = product->rows >= LEAST_TRIANGLE && product->depth >= LEAST_TRIANGLE / 2 &&
+                          product_is_gram(product);
     choose_kernel(&blocking);
     int threads = resources_threads(context, product_work(product));
-
-    /* The small products of a loop need none of what follows. */
-    if (threads == 1 && !blocking.packs_left && !blocking.packs_right && product->batch_rank <= 1 &&
-        blocking.depth == product->depth && product->rows <= 64 && product->count <= 64) {
-        (blocking.by_dots ? blocking.kernels->dots : blocking.kernels->tiles)(&blocking.whole);
-        return true;
-    }
 
     choose_sizes(&blocking);
     if (threads > 1)
@@ -239,11 +231,14 @@ bool product_by_blocks(Context *context, const Product *product)
     int64_t tasks = count_tasks(&blocking);
     if (threads == 1) {
         for (int64_t number = 0; number < tasks; number++)
-            run_task(&blocking, number, swapped);
+            run_task(&blocking, number);
     } else {
-#pragma omp parallel for num_threads(threads) schedule(guided)
+        /* In a triangle the last tasks are the longest, so they go first. */
+#pragma omp parallel for num_threads(threads) schedule(dynamic, 1 + tasks / threads / 16)
         for (int64_t number = 0; number < tasks; number++)
-            run_task(&blocking, number, swapped);
+            run_task(&blocking, blocking.triangular ? tasks - 1 - number : number);
     }
+    for (int64_t index = 0; blocking.triangular && index < product->count; index++)
+        product_mirror(product, index, false, threads);
     return !context_interrupted(context);
 }

@@ -3,15 +3,7 @@
  * matrix has rows that overlap. */
 #pragma once
 
-#include "engine/core/dtype.h"
-#include "engine/cpu/isa.h"
-
-/* Matrices in memory, one every `batch_stride`. Strides are in bytes. */
-typedef struct Matrices {
-    char *data;
-    int64_t row_stride, column_stride, batch_stride;
-    bool conjugate;
-} Matrices;
+#include "engine/cpu/matrices.h"
 
 /* `count` products, none of them empty, written or added to results whose rows are contiguous. */
 typedef struct ProductBlock {
@@ -22,31 +14,34 @@ typedef struct ProductBlock {
 
 typedef void ProductKernel(const ProductBlock *block);
 
-/* Copies matrices to `target`, whose rows are contiguous, widening 16-bit floats to 32. */
-typedef void PackKernel(const Matrices *target, const Matrices *source, int64_t count, int64_t rows,
-                        int64_t columns);
+/* Tiny matrices fill registers only if a group of them is taken at once. Each factor of a group
+ * lies within two registers, and each step of the sums picks its operands out of those. */
+enum { SHUFFLE_WORDS = 16, MOST_SHUFFLE_STEPS = 8 };
+
+/* For each 32-bit word of a register of results, the word of a factor that goes into it. */
+typedef struct ShuffleStep {
+    _Alignas(64) uint32_t right[SHUFFLE_WORDS];
+    uint32_t left[2][SHUFFLE_WORDS]; /* real and imaginary parts */
+} ShuffleStep;
+
+typedef struct Shuffles {
+    int64_t group, depth;
+    int64_t left_span, right_span, result_span; /* of a group, in bytes */
+    ShuffleStep steps[2][MOST_SHUFFLE_STEPS];
+} Shuffles;
+
+/* The block holds whole groups, and does not accumulate. */
+typedef void ShuffleKernel(const ProductBlock *block, const Shuffles *shuffles);
 
 typedef struct ProductKernels {
     ProductKernel *tiles; /* needs the right's rows contiguous */
     ProductKernel *dots;  /* needs the left's rows and the right's columns contiguous */
-    PackKernel *pack;
+    ShuffleKernel *shuffled;
 } ProductKernels;
 
 typedef struct ProductKernelTable {
-    ProductKernels of[DTYPE_COUNT]; /* for the dtypes of MATMUL; 16-bit floats once packed */
+    int register_size;              /* in bytes; 0 if shuffles do not pay */
+    ProductKernels of[DTYPE_COUNT]; /* for the results of MATMUL */
 } ProductKernelTable;
 
 ISA_DECLARE(ProductKernelTable, product_kernels);
-
-static inline char *matrices_at(const Matrices *matrices, int64_t matrix, int64_t row,
-                                int64_t column)
-{
-    return matrices->data + matrix * matrices->batch_stride + row * matrices->row_stride +
-           column * matrices->column_stride;
-}
-
-static inline Matrices matrices_transposed(Matrices matrices)
-{
-    return (Matrices){matrices.data, matrices.column_stride, matrices.row_stride,
-                      matrices.batch_stride, matrices.conjugate};
-}

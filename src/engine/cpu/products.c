@@ -1,11 +1,52 @@
 #include "engine/cpu/cpu.h"
 #include "engine/cpu/product.h"
-#include "engine/cpu/product_kernel.h"
+
+static void describe_matrices(Matrices *matrices, const Product *product, const Factor *factor,
+                              int64_t rows, int64_t columns)
+{
+    int64_t size = dtype_size(factor->dtype);
+    int64_t batch_stride = product->batch_rank ? factor->batch_strides[product->batch_rank - 1] : 0;
+    *matrices = (Matrices){factor->data, (rows > 1 ? factor->row_stride : 1) * size,
+                           (columns > 1 ? factor->column_stride : 1) * size, batch_stride * size,
+                           factor->conjugate};
+}
+
+static void product_block(const Product *product, ProductBlock *block)
+{
+    int64_t size = dtype_size(product->dtype), width = product->columns * size;
+    block->rows = product->rows;
+    block->depth = product->depth;
+    block->columns = product->columns;
+    block->count = product->batch_rank ? product->batch_shape[product->batch_rank - 1] : 1;
+    block->accumulate = false;
+    describe_matrices(&block->left, product, &product->left, product->rows, product->depth);
+    describe_matrices(&block->right, product, &product->right, product->depth, product->columns);
+    block->result = (Matrices){product->result, width, size, product->rows * width, false};
+}
+
+/* The small products of a loop should cost their arithmetic and nothing else. */
+static bool is_small_and_plain(const Product *product, const ProductBlock *block)
+{
+    return product->batch_rank <= 1 && block->count <= 32 && block->count * block->rows <= 64 &&
+           block->depth <= (block->columns > 1 ? 32 : 8) && block->columns <= 32 &&
+           block->right.column_stride == block->result.column_stride &&
+           product->left.dtype == product->dtype;
+}
 
 static bool multiply(Context *context, const Product *product)
 {
-    return product_suits_blas(product) ? product_by_blas(context, product)
-                                       : product_by_blocks(context, product);
+    ProductBlock block;
+    product_block(product, &block);
+    const ProductKernelTable *table = ISA_SELECT(product_kernels);
+    if (is_small_and_plain(product, &block)) {
+        table->of[product->dtype].tiles(&block);
+        return true;
+    }
+    if (product_suits_blas(product))
+        return product_by_blas(context, product);
+    if (product_suits_shuffles(product, &block))
+        return product_by_shuffles(context, product, &block);
+    return product_by_blocks(context, product, &block);
 }
 
 /* A row-major copy of a batch of matrices. */
@@ -23,7 +64,7 @@ static Tensor *copy_matrices(Context *context, const Tensor *source)
     for (int64_t index = 0; index < source->count / (rows * columns); index++) {
         from.data =
             (char *)tensor_data(source) + tensor_batch_offset(source, batch_rank, index) * size;
-        ISA_SELECT(product_kernels)->of[source->dtype].pack(&to, &from, 1, rows, columns);
+        matrices_pack(source->dtype, &to, &from, 1, rows, columns);
         to.data += rows * columns * size;
     }
     return copy;

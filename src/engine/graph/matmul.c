@@ -284,8 +284,7 @@ static bool is_costly_link(const Node *x, Dtype dtype)
 
 static bool routine_takes(Dtype dtype)
 {
-    return dtype == dtype_widened(dtype) ? dtype != DTYPE_BOOL
-                                         : dtype_category(dtype) == CATEGORY_FLOATING;
+    return dtype != DTYPE_BOOL && dtype != DTYPE_UINT32 && dtype != DTYPE_COMPLEX32;
 }
 
 Node *node_matmul(Graph *graph, Node *left, Node *right)

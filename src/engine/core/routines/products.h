@@ -7,10 +7,9 @@
 
 /* MATMUL (left, right) -> left @ right.
  * The inputs have any strides and are shaped as `@` takes them: vectors, matrices, or batches that
- * broadcast. They are not empty. They share one of int32, int64 and uint64 (which wrap), a floating
- * dtype, complex64 and complex128; or else the left is float32 or float64 and the right is the
- * complex dtype of that precision. The result has the right's dtype, widened: 16-bit floats give
- * float32. */
+ * broadcast. They are not empty. They share a dtype other than bool, uint32 and complex32; or else
+ * the left is float32 or float64 and the right is the complex dtype of that precision. The result
+ * has the right's dtype, widened to 32 bits if it has fewer. Integers wrap. */
 typedef struct MatmulOptions {
     bool conjugate_left, conjugate_right; /* only ever set when both are complex */
 } MatmulOptions;

@@ -32,6 +32,22 @@ ALWAYS_INLINE Vector NAME(alternate)(Scalar even, Scalar odd)
     return even * evens + odd * odds;
 }
 
+/* The factors that join a sum by real parts and one by imaginary parts, with its parts swapped. */
+ALWAYS_INLINE void NAME(make_signs)(Vector *signs, bool conjugate_left, bool conjugate_right)
+{
+    Scalar left = conjugate_left ? -1 : 1, right = conjugate_right ? -1 : 1;
+    signs[0] = NAME(alternate)(1, right);
+    signs[1] = NAME(alternate)(-left * right, left);
+}
+
+ALWAYS_INLINE Vector NAME(join)(const Vector *sums, const Vector *signs)
+{
+    if (PARTS == 1)
+        return sums[0];
+    return FUSED(NAME(swap_parts)(sums[PARTS - 1]), signs[1],
+                 FUSED(sums[0], signs[0], (Vector){0}));
+}
+
 /* `rows` by `vectors` registers of results, of which the last column is cut to `part`. */
 ALWAYS_INLINE void NAME(tile)(const ProductBlock *block, const char *left, const char *right,
                               char *result, int rows, int vectors, Part part, const Vector *signs)
@@ -63,10 +79,7 @@ ALWAYS_INLINE void NAME(tile)(const ProductBlock *block, const char *left, const
     for (int index = 0; index < rows * vectors; index++) {
         int row = index / vectors, at = index % vectors;
         char *target = result + row * block->result.row_stride + at * VECTOR_SIZE;
-        Vector sum = sums[row][at][0];
-        if (PARTS == 2)
-            sum = FUSED(NAME(swap_parts)(sums[row][at][PARTS - 1]), signs[1],
-                        FUSED(sum, signs[0], (Vector){0}));
+        Vector sum = NAME(join)(sums[row][at], signs);
         if (block->accumulate)
             sum += (Vector)(at < vectors - 1 ? load_whole(target) : load_part(target, part));
         if (at < vectors - 1)
@@ -76,52 +89,101 @@ ALWAYS_INLINE void NAME(tile)(const ProductBlock *block, const char *left, const
     }
 }
 
-/* Every row of every matrix, for the `vectors` registers of columns that start at byte `offset`. */
-ALWAYS_INLINE void NAME(strip)(const ProductBlock *shared, int64_t offset, int vectors, Part part)
+/* Every row of one matrix, for `vectors` registers of columns. */
+ALWAYS_INLINE void NAME(strip)(const ProductBlock *block, const char *left, const char *right,
+                               char *result, int vectors, Part part, const Vector *signs)
 {
-    const ProductBlock block = *shared; /* so that stores cannot be taken to change it */
     int fitting = ACCUMULATORS / (vectors * PARTS);
     int most = fitting < MOST_ROWS ? fitting : MOST_ROWS;
-    Scalar left_sign = block.left.conjugate ? -1 : 1, right_sign = block.right.conjugate ? -1 : 1;
-    Vector signs[2] = {NAME(alternate)(1, right_sign),
-                       NAME(alternate)(-left_sign * right_sign, left_sign)};
+    for (int64_t remaining = block->rows, rows; remaining > 0; remaining -= rows) {
+        if (remaining >= most)
+            NAME(tile)(block, left, right, result, rows = most, vectors, part, signs);
+        else if (most > 4 && remaining >= 4)
+            NAME(tile)(block, left, right, result, rows = 4, vectors, part, signs);
+        else if (most > 3 && remaining == 3)
+            NAME(tile)(block, left, right, result, rows = 3, vectors, part, signs);
+        else if (remaining >= 2)
+            NAME(tile)(block, left, right, result, rows = 2, vectors, part, signs);
+        else
+            NAME(tile)(block, left, right, result, rows = 1, vectors, part, signs);
+        left += rows * block->left.row_stride;
+        result += rows * block->result.row_stride;
+    }
+}
 
-    for (int64_t matrix = 0; matrix < block.count; matrix++) {
-        const char *left = block.left.data + matrix * block.left.batch_stride;
-        const char *right = block.right.data + matrix * block.right.batch_stride + offset;
-        char *result = block.result.data + matrix * block.result.batch_stride + offset;
-        for (int64_t remaining = block.rows, rows; remaining > 0; remaining -= rows) {
-            if (remaining >= most)
-                NAME(tile)(&block, left, right, result, rows = most, vectors, part, signs);
-            else if (most > 4 && remaining >= 4)
-                NAME(tile)(&block, left, right, result, rows = 4, vectors, part, signs);
-            else if (most > 3 && remaining == 3)
-                NAME(tile)(&block, left, right, result, rows = 3, vectors, part, signs);
-            else if (remaining >= 2)
-                NAME(tile)(&block, left, right, result, rows = 2, vectors, part, signs);
-            else
-                NAME(tile)(&block, left, right, result, rows = 1, vectors, part, signs);
-            left += rows * block.left.row_stride;
-            result += rows * block.result.row_stride;
+/* The columns of every matrix from byte `start` up to `end`, in strips of equal width. */
+ALWAYS_INLINE void NAME(strips)(const ProductBlock *restrict block, int64_t start, int64_t end,
+                                int vectors)
+{
+    int64_t last = (end - 1) % VECTOR_SIZE + 1;
+    Vector signs[2];
+    NAME(make_signs)(signs, block->left.conjugate, block->right.conjugate);
+    for (int64_t matrix = 0; matrix < block->count; matrix++) {
+        const char *left = matrices_at(&block->left, matrix, 0, 0);
+        const char *right = matrices_at(&block->right, matrix, 0, 0);
+        char *result = matrices_at(&block->result, matrix, 0, 0);
+        for (int64_t offset = start; offset < end; offset += vectors * VECTOR_SIZE) {
+            Part part = part_of(offset + vectors * VECTOR_SIZE < end ? VECTOR_SIZE : last);
+            NAME(strip)(block, left, right + offset, result + offset, vectors, part, signs);
         }
     }
 }
 
-static void NAME(tiles)(const ProductBlock *block)
+static void NAME(tiles)(const ProductBlock *restrict block)
 {
     int64_t width = block->columns * PARTS * (int64_t)sizeof(Scalar);
-    for (int64_t offset = 0; offset < width;) {
-        int64_t needed = (width - offset + VECTOR_SIZE - 1) / VECTOR_SIZE;
-        int vectors = needed >= MOST_VECTORS ? MOST_VECTORS : needed >= 2 ? 2 : 1;
-        int64_t last = width - offset - (vectors - 1) * VECTOR_SIZE;
-        Part part = part_of(last < VECTOR_SIZE ? last : VECTOR_SIZE);
-        if (vectors == 1)
-            NAME(strip)(block, offset, 1, part);
-        else if (vectors == 2)
-            NAME(strip)(block, offset, 2, part);
+    for (int64_t start = 0, end; start < width; start = end) {
+        int64_t needed = (width - start + VECTOR_SIZE - 1) / VECTOR_SIZE;
+        int64_t taken = needed >= MOST_VECTORS ? needed & -MOST_VECTORS : needed >= 2 ? 2 : 1;
+        end = taken == needed ? width : start + taken * VECTOR_SIZE;
+        if (taken >= MOST_VECTORS)
+            NAME(strips)(block, start, end, MOST_VECTORS);
+        else if (taken == 2)
+            NAME(strips)(block, start, end, 2);
         else
-            NAME(strip)(block, offset, MOST_VECTORS, part);
-        offset += vectors * VECTOR_SIZE;
+            NAME(strips)(block, start, end, 1);
+    }
+}
+
+/* One register of the results of a group, from two of each factor. */
+ALWAYS_INLINE Words NAME(shuffle_product)(const Shuffles *shuffles, int half, const Words *left,
+                                          const Words *right, const Vector *signs)
+{
+    Vector sums[PARTS] = {0};
+    for (int step = 0; step < shuffles->depth; step++) {
+        const ShuffleStep *sources = &shuffles->steps[half][step];
+        Vector across = (Vector)shuffle_words(right, sources->right);
+        UNROLLED
+        for (int part = 0; part < PARTS; part++)
+            sums[part] =
+                FUSED((Vector)shuffle_words(left, sources->left[part]), across, sums[part]);
+    }
+    return (Words)NAME(join)(sums, signs);
+}
+
+static void NAME(shuffled)(const ProductBlock *restrict block, const Shuffles *restrict shuffles)
+{
+    Vector signs[2];
+    NAME(make_signs)(signs, block->left.conjugate, block->right.conjugate);
+    Part left_parts[2], right_parts[2], result_parts[2];
+    split_span(left_parts, shuffles->left_span);
+    split_span(right_parts, shuffles->right_span);
+    split_span(result_parts, shuffles->result_span);
+    for (int64_t matrix = 0; matrix < block->count; matrix += shuffles->group) {
+        const char *from_left = matrices_at(&block->left, matrix, 0, 0);
+        const char *from_right = matrices_at(&block->right, matrix, 0, 0);
+        char *result = matrices_at(&block->result, matrix, 0, 0);
+        Words left[2], right[2];
+        UNROLLED
+        for (int half = 0; half < 2; half++) {
+            left[half] = load_part(from_left + half * VECTOR_SIZE, left_parts[half]);
+            right[half] = load_part(from_right + half * VECTOR_SIZE, right_parts[half]);
+        }
+        UNROLLED
+        for (int half = 0; half < 2; half++)
+            if (half * VECTOR_SIZE < shuffles->result_span)
+                store_part(result + half * VECTOR_SIZE, result_parts[half],
+                           NAME(shuffle_product)(shuffles, half, left, right, signs));
     }
 }
 

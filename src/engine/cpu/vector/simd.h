@@ -34,6 +34,19 @@ ALWAYS_INLINE void store_whole(void *target, Words words)
     memcpy(target, &words, sizeof words);
 }
 
+/* Each word of the result is the one of `low` and then `high` that `sources` numbers. */
+ALWAYS_INLINE Words shuffle_pair(Words low, Words high, Words sources)
+{
+#ifdef __clang__
+    Words pair[] = {low, high}, result;
+    for (int word = 0; word < VECTOR_SIZE / 4; word++)
+        result[word] = pair[sources[word] / (VECTOR_SIZE / 4)][sources[word] % (VECTOR_SIZE / 4)];
+    return result;
+#else
+    return __builtin_shuffle(low, high, sources);
+#endif
+}
+
 /* A Part is the first so many bytes of a register, a multiple of four. Loads clear the rest, and
  * neither loads nor stores touch memory beyond it. */
 #if defined(__AVX512F__)

@@ -1,0 +1,92 @@
+#include "engine/cpu/matrices.h"
+
+#include "engine/cpu/vector/simd.h"
+#include "engine/math/half.h"
+
+/* A transposed source is read this many columns at a time: few enough to stay in the cache even
+ * when their stride is a power of two. */
+enum { BAND = 8 };
+
+ALWAYS_INLINE void move(Dtype dtype, int size, char *restrict target, const char *restrict source)
+{
+    switch (dtype) {
+    case DTYPE_UINT8: *(int32_t *)target = *(const uint8_t *)source; break;
+    case DTYPE_INT8: *(int32_t *)target = (int32_t)(*(const int8_t *)source); break;
+    case DTYPE_UINT16: *(int32_t *)target = *(const uint16_t *)source; break;
+    case DTYPE_INT16: *(int32_t *)target = *(const int16_t *)source; break;
+    case DTYPE_FLOAT16: *(float *)target = half_to_float(*(const uint16_t *)source); break;
+    case DTYPE_BFLOAT16: *(float *)target = bfloat_to_float(*(const uint16_t *)source); break;
+    default: memcpy(target, source, (size_t)size);
+    }
+}
+
+ALWAYS_INLINE void move_run(Dtype dtype, int size, char *restrict target,
+                            const char *restrict source, int64_t count)
+{
+    int64_t widened = size < 4 ? 4 : size, index = 0;
+#ifdef __F16C__
+    for (; dtype == DTYPE_FLOAT16 && index + 8 <= count; index += 8)
+        _mm256_storeu_ps((float *)target + index,
+                         _mm256_cvtph_ps(_mm_loadu_si128((const void *)(source + 2 * index))));
+#endif
+    if (size < 4) {
+        for (; index < count; index++)
+            move(dtype, size, target + index * widened, source + index * size);
+        return;
+    }
+    /* Runs are short, so a call of memcpy would cost more than they do. */
+    int64_t bytes = count * size;
+    for (; index + VECTOR_SIZE <= bytes; index += VECTOR_SIZE)
+        store_whole(target + index, load_whole(source + index));
+    if (index < bytes) {
+        Part part = part_of(bytes - index);
+        store_part(target + index, part, load_part(source + index, part));
+    }
+}
+
+ALWAYS_INLINE void pack_as(Dtype dtype, int size, Matrices target, Matrices source, int64_t count,
+                           int64_t rows, int64_t columns)
+{
+    int64_t widened = size < 4 ? 4 : size, band = source.column_stride == size ? columns : BAND;
+    for (int64_t matrix = 0; matrix < count; matrix++) {
+        for (int64_t first = 0; first < columns; first += band) {
+            int64_t width = columns - first < band ? columns - first : band;
+            const char *from = matrices_at(&source, matrix, 0, first);
+            char *to = matrices_at(&target, matrix, 0, first);
+            for (int64_t row = 0; row < rows; row++) {
+                if (source.column_stride == size) {
+                    move_run(dtype, size, to, from, width);
+                } else {
+                    UNROLLED
+                    for (int column = 0; column < BAND; column++)
+                        if (column < width)
+                            move(dtype, size, to + column * widened,
+                                 from + column * source.column_stride);
+                }
+                from += source.row_stride;
+                to += target.row_stride;
+            }
+        }
+    }
+}
+
+static void pack(Dtype dtype, const Matrices *target, const Matrices *source, int64_t count,
+                 int64_t rows, int64_t columns)
+{
+#define PACK_AS(dtype, size) pack_as(dtype, size, *target, *source, count, rows, columns)
+    switch (dtype) {
+    case DTYPE_UINT8: PACK_AS(DTYPE_UINT8, 1); break;
+    case DTYPE_INT8: PACK_AS(DTYPE_INT8, 1); break;
+    case DTYPE_UINT16: PACK_AS(DTYPE_UINT16, 2); break;
+    case DTYPE_INT16: PACK_AS(DTYPE_INT16, 2); break;
+    case DTYPE_FLOAT16: PACK_AS(DTYPE_FLOAT16, 2); break;
+    case DTYPE_BFLOAT16: PACK_AS(DTYPE_BFLOAT16, 2); break;
+    case DTYPE_INT32:
+    case DTYPE_FLOAT32: PACK_AS(DTYPE_NONE, 4); break;
+    case DTYPE_COMPLEX128: PACK_AS(DTYPE_NONE, 16); break;
+    default: PACK_AS(DTYPE_NONE, 8);
+    }
+#undef PACK_AS
+}
+
+const PackKernel ISA_NAME(pack_kernel) = {pack};
