@@ -6,6 +6,7 @@
 #include <math.h>
 
 #include "engine/graph/columns.h"
+#include "engine/graph/element.h"
 #include "engine/graph/gather.h"
 #include "engine/graph/graph.h"
 #include "engine/graph/mask.h"
@@ -282,6 +283,9 @@ static Node *named(Graph *graph, Node *result, Names *columns)
 
 Node *node_index(Graph *graph, Node *x, const Subscript *subscript)
 {
+    Node *element = node_element(graph, x, subscript);
+    if (element)
+        return element;
     if (is_part(subscript))
         return subscript->items[0].kind == INDEX_REAL ? node_real(graph, x) : node_imag(graph, x);
     x = node_settle(graph, x);

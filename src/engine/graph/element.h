@@ -1,0 +1,16 @@
+/* Short cuts for loops that work on one element at a time, where planning and launching a program
+ * would cost many times the work. Each declines whatever is not plainly its case, errors included,
+ * and the caller then goes the general way, with the same result. */
+#pragma once
+
+#include "engine/graph/index.h"
+
+/* x[i, j, ...] as a constant, if x is at hand and each dimension has an integer; otherwise NULL. */
+Node *node_element(Graph *graph, const Node *x, const Subscript *subscript);
+
+/* Makes x[i, j, ...] = value in x's own memory, for a caller that holds the only reference to x. */
+bool node_write_element(Graph *graph, Node *x, const Subscript *subscript, const Node *value);
+
+/* Arithmetic or a comparison between two single real numbers that are at hand, of one dtype or one
+ * of them bare, as a constant; otherwise NULL. */
+Node *node_fold(Graph *graph, ScalarOp op, const Node *left, const Node *right);
