@@ -156,7 +156,7 @@ QUICK T R(quick_pow)(T x, T y)
     SPLIT split = R(split)(LIBM(fabs)(x));
     PAIR logarithm = R(fine_log)(split.exponent, R(pair_of)(split.fraction));
     T size = R(only_if)(R(can_split)(LIBM(fabs)(x)), R(exp_of_pair)(R(pair_scale)(logarithm, y)));
-    size = (x == 0) & (y > 0) ? 0 : size;
+    size = x == 0 && y > 0 ? 0 : size;
     /* What a negative base brings: 1 to an even power, -1 to an odd one, and nan to any other. */
     T parity = LIBM(fabs)(y - 2 * LIBM(rint)(y / 2));
     T sign = parity == 0 ? 1 : R(only_if)(parity == 1, -1);

@@ -49,12 +49,12 @@ static inline T R(sign)(T x)
 
 static inline T R(maximum)(T a, T b)
 {
-    return (a > b) | (a != a) ? a : b;
+    return a > b || a != a ? a : b;
 }
 
 static inline T R(minimum)(T a, T b)
 {
-    return (a < b) | (a != a) ? a : b;
+    return a < b || a != a ? a : b;
 }
 
 static inline T R(round)(T x)
@@ -224,7 +224,7 @@ static inline T R(atan2)(T a, T b)
 
 static inline T R(squared_hypot)(T a, T b)
 {
-    return (R(abs)(a) == INFINITY) | (R(abs)(b) == INFINITY) ? INFINITY : a * a + b * b;
+    return R(abs)(a) == INFINITY || R(abs)(b) == INFINITY ? INFINITY : a * a + b * b;
 }
 
 static inline T R(remainder)(T a, T b)
@@ -294,7 +294,7 @@ static inline int64_t R(to_i64)(T x)
 static inline uint64_t R(to_u64)(T x)
 {
     T limit = (T)18446744073709551616.0;
-    uint64_t within = (uint64_t)((x > 0) & (x < limit) ? x : 0);
+    uint64_t within = (uint64_t)(x > 0 && x < limit ? x : 0);
     return x >= limit ? ~(uint64_t)0 : within;
 }
 

@@ -82,18 +82,17 @@ QUICK VECTOR R(sleef_factorial)(VECTOR x)
 /* Where SLEEF keeps within its bounds. */
 QUICK bool R(suits_erfc)(T x)
 {
-    return x == x;
+    return !isnan(x);
 }
 
 QUICK bool R(suits_lgamma)(T x)
 {
-    return (R(abs)(x) > LEAST_NORMAL) & (x > -1000) & (x < BY_WIDTH(1e30f, 1e300));
+    return R(abs)(x) > LEAST_NORMAL && x > -1000 && x < BY_WIDTH(1e30f, 1e300);
 }
 
 QUICK bool R(suits_factorial)(T x)
 {
-    return (R(abs)(x) > (T)1e-20) & (R(abs)(x) < BY_WIDTH(30, 160)) &
-           ((x > 0) | (x != R(round)(x)));
+    return R(abs)(x) > (T)1e-20 && R(abs)(x) < BY_WIDTH(30, 160) && (x > 0 || x != R(round)(x));
 }
 
 QUICK void R(by_vectors)(KERNEL_PARAMETERS, VECTOR (*function)(VECTOR), bool (*suits)(T),
