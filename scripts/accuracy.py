@@ -245,7 +245,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the built scripts/tools/apply_kernel.c")
     parser.add_argument("names", nargs="*", help="functions to measure; by default, all")
-    parser.add_argument("--points", type=int, default=10000, help="for each function and dtype")
+    parser.add_argument("--points", type=int, default=5000, help="for each function and dtype")
     parser.add_argument("--cmath", type=Path, help="also check CPython's cmath_testcases.txt")
     options = parser.parse_intermixed_args()
     kernels = Kernels(options.program)

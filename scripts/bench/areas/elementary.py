@@ -20,7 +20,7 @@ def calls(names: str, arguments: str) -> list[str]:
 
 
 OF_REALS = [
-    *calls("exp exp2 expm1 sin cos tan atan sinh cosh tanh asinh sigmoid sinc erf erfc", "x"),
+    *calls("exp exp2 expm1 sin cos tan atan sinh cosh tanh asinh sinc erf erfc", "x"),
     *calls("sqrt log log2 log10 log1p", "positive"),
     *calls("asin acos atanh", "unit"),
     *calls("atan2 hypot logaddexp", "x, y"),
@@ -33,6 +33,7 @@ OF_COMPLEX = calls("expm1 log1p sin cos tan sinh cosh asin acos atan asinh acosh
 ROWS: list[Row] = [
     *(Expression("real functions", code, INPUTS, 1, REAL) for code in OF_REALS),
     Expression("real functions", "lgamma(positive)", INPUTS, 1, REAL, numpy="gammaln(positive)"),
+    Expression("real functions", "sigmoid(x)", INPUTS, 1, REAL, numpy="expit(x)"),
     *(Expression("more complex functions", code, INPUTS, 3, COMPLEX) for code in OF_COMPLEX),
     *(
         Expression("more complex functions", code, INPUTS, 1, COMPLEX)

@@ -6,9 +6,11 @@ typedef struct {
     PAIR rest;
 } REDUCED;
 
+/* The steps of an exponential are doublings, counted with the bias of an exponent field. */
 QUICK REDUCED R(reduce_by_ln2)(PAIR x)
 {
-    T shifted = LIBM(fma)(x.high, (T)MATH_LOG2_E, ROUNDER), steps = shifted - ROUNDER;
+    T shifted = LIBM(fma)(x.high, (T)MATH_LOG2_E, ROUNDER + EXPONENT_BIAS);
+    T steps = shifted - (ROUNDER + EXPONENT_BIAS);
     REDUCED
     reduced = {
         R(bits_of)(shifted),
@@ -16,9 +18,9 @@ QUICK REDUCED R(reduce_by_ln2)(PAIR x)
     return reduced;
 }
 
-QUICK T R(power_of_two)(BITS exponent)
+QUICK T R(power_of_two)(BITS biased)
 {
-    return OF_BITS((exponent + EXPONENT_BIAS) << FRACTION_BITS);
+    return OF_BITS(biased << FRACTION_BITS);
 }
 
 /* What must be added to rest.high to make expm1(rest). */
@@ -28,6 +30,12 @@ QUICK T R(expm1_excess)(PAIR rest)
     return LIBM(fma)(r * r, R(exp_tail)(r), rest.low);
 }
 
+QUICK T R(scaled_exp)(PAIR rest, BITS biased)
+{
+    T scale = R(power_of_two)(biased);
+    return LIBM(fma)(rest.high + R(expm1_excess)(rest), scale, scale);
+}
+
 /* An exponential as two factors, each within range, whose product may be subnormal or infinite. */
 typedef struct {
     T value, scale;
@@ -35,9 +43,9 @@ typedef struct {
 
 QUICK FACTORS R(exp_factors)(REDUCED x)
 {
-    T growth = x.rest.high + R(expm1_excess)(x.rest), first = R(power_of_two)(x.steps >> 1);
-    FACTORS
-    factors = {LIBM(fma)(growth, first, first), R(power_of_two)(x.steps - (x.steps >> 1))};
+    BITS half = (x.steps + EXPONENT_BIAS) >> 1;
+    FACTORS factors = {R(scaled_exp)(x.rest, half),
+                       R(power_of_two)(x.steps + EXPONENT_BIAS - half)};
     return factors;
 }
 
@@ -78,8 +86,9 @@ QUICK PAIR R(times_ln2)(T x)
 QUICK REDUCED R(reduce_binary_exponent)(T x)
 {
     x = R(clamp_size)(x, BY_WIDTH(152, 1077));
-    T shifted = x + ROUNDER;
-    REDUCED reduced = {R(bits_of)(shifted), R(times_ln2)(x - (shifted - ROUNDER))};
+    T shifted = x + (ROUNDER + EXPONENT_BIAS);
+    REDUCED reduced = {R(bits_of)(shifted),
+                       R(times_ln2)(x - (shifted - (ROUNDER + EXPONENT_BIAS)))};
     return reduced;
 }
 
@@ -108,7 +117,8 @@ QUICK Z R(hyperbolic)(T x)
 {
     REDUCED reduced = R(reduce_by_ln2)(R(pair_of)(LIBM(fabs)(x)));
     T up = R(only_if)(R(is_moderate)(x), R(power_of_two)(reduced.steps - 1));
-    T down = R(power_of_two)(~reduced.steps), even = up + down, odd = up - down;
+    T down = R(power_of_two)(2 * EXPONENT_BIAS - 1 - reduced.steps), even = up + down,
+      odd = up - down;
     T head = reduced.rest.high, r = R(pair_round)(reduced.rest), square = r * r;
     T cosh_excess = square * R(cosh_tail)(square);
     T sinh_excess = LIBM(fma)(r * square, R(sinh_tail)(square), reduced.rest.low);
@@ -130,8 +140,7 @@ QUICK T R(quick_sinh)(T x)
 QUICK T R(exp_of_moderate)(T x)
 {
     REDUCED reduced = R(reduce_by_ln2)(R(pair_of)(x));
-    T scale = R(power_of_two)(reduced.steps);
-    return LIBM(fma)(reduced.rest.high + R(expm1_excess)(reduced.rest), scale, scale);
+    return R(scaled_exp)(reduced.rest, reduced.steps);
 }
 
 QUICK T R(quick_tanh)(T x)
@@ -142,9 +151,17 @@ QUICK T R(quick_tanh)(T x)
     return R(flip)(size > 20 ? 1 : size < (T)0.6 ? near : far, x);
 }
 
+/* e^-|x|, which needs room only below. */
+QUICK T R(decay)(T x)
+{
+    REDUCED reduced = R(reduce_by_ln2)(R(pair_of)(-LIBM(fabs)(x)));
+    T value = R(scaled_exp)(reduced.rest, reduced.steps + 64) * (T)0x1p-64;
+    return LIBM(fabs)(x) > BY_WIDTH(105, 746) ? 0 : value;
+}
+
 QUICK T R(quick_sigmoid)(T x)
 {
-    T small = R(quick_exp)(-LIBM(fabs)(x));
+    T small = R(decay)(x);
     return R(pair_ratio)(R(pair_of)(x < 0 ? small : 1), R(ordered_sum)(1, small));
 }
 

@@ -92,7 +92,7 @@ QUICK T R(quick_log1p)(T x)
 
 QUICK T R(quick_logaddexp)(T a, T b)
 {
-    return (a > b ? a : b) + R(log_of_pair)(R(ordered_sum)(1, R(quick_exp)(-LIBM(fabs)(a - b))));
+    return (a > b ? a : b) + R(log_of_pair)(R(ordered_sum)(1, R(decay)(a - b)));
 }
 
 /* x + sqrt(x^2 + unit), whose logarithm is asinh(x) if unit is 1 and acosh(x) if it is -1. */

@@ -56,6 +56,9 @@ static Domain domain_of(ScalarOp op)
     }
 }
 
+/* With flags half as wide as the elements, GCC takes two vectors a turn, and their long chains of
+ * dependent steps overlap. */
+#define FLAGS BY_WIDTH(uint16_t, uint32_t)
 #define VECTOR BY_WIDTH(Floats, Doubles)
 #define MATH_TEMPLATE "engine/cpu/vector/real_kernels_template.h"
 #include "engine/math/each_width.h"

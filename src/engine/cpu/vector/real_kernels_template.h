@@ -41,11 +41,11 @@ QUICK void R(fused)(KERNEL_PARAMETERS, T (*quick)(T), T (*careful)(T), ScalarOp 
 {
     const T *x = INPUT(0);
     T *out = OUTPUT(0);
-    BITS declined = 0;
+    FLAGS declined = 0;
     INDEPENDENT
-    for (int i = 0; i < padded(count, sizeof(T)); i++) {
+    for (int i = 0; i < padded(count, sizeof(FLAGS)); i++) {
         out[i] = MATH_HAS_FMA ? quick(x[i]) : NAN;
-        declined |= out[i] != out[i] ? (BITS)-1 : 0;
+        declined |= out[i] != out[i] ? (FLAGS)-1 : 0;
     }
     if (declined)
         R(mend_unary)(KERNEL_ARGUMENTS, careful, op);
@@ -55,11 +55,11 @@ QUICK void R(quick_binary)(KERNEL_PARAMETERS, T (*quick)(T, T), T (*careful)(T, 
 {
     const T *a = INPUT(0), *b = INPUT(1);
     T *out = OUTPUT(0);
-    BITS declined = 0;
+    FLAGS declined = 0;
     INDEPENDENT
-    for (int i = 0; i < padded(count, sizeof(T)); i++) {
+    for (int i = 0; i < padded(count, sizeof(FLAGS)); i++) {
         out[i] = quick ? quick(a[i], b[i]) : NAN;
-        declined |= out[i] != out[i] ? (BITS)-1 : 0;
+        declined |= out[i] != out[i] ? (FLAGS)-1 : 0;
     }
     if (declined)
         R(mend_binary)(KERNEL_ARGUMENTS, careful);
