@@ -18,7 +18,10 @@ from probes import CATEGORY, Probe, inputs, read_probes, run_lines
 
 # Asking for these is an error, never a zero.
 NO_GRADIENT: set[str] = set()
-NO_SECOND_GRADIENT: set[str] = set()
+NO_SECOND_GRADIENT = {"digamma"}
+
+# There is no complex dtype made of bfloat16.
+NO_BFLOAT = {"complex", "polar", "view_as_complex"}
 
 # BLAS, LAPACK and FFTW round differently on different numbers of threads.
 LIBRARY_FAMILIES = {"Products", "Linear algebra", "Fourier transforms", "Signals"}
@@ -66,6 +69,7 @@ def compare_ways(
     tcalc: str, probes: list[Probe], dtype: str, size: tuple[int, int], ways: list[Way]
 ) -> list[Verdict]:
     probes = [probe for probe in probes if CATEGORY[dtype] in probe.takes]
+    probes = [probe for probe in probes if dtype != "bfloat16" or probe.name not in NO_BFLOAT]
     prelude = inputs(dtype, *size) + AGREE
     with tempfile.TemporaryDirectory() as folder:
         saves = [f'save(tensor({p.code}), "{folder}/{p.name}.npy")' for p in probes]

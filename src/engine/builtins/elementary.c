@@ -110,7 +110,7 @@ const Builtin elementary_builtins[] = {
     {"digamma(x)", call_unary, "The derivative of lgamma.", "digamma(1)", TAKES_REAL,
      .variant = OP_DIGAMMA},
     {"factorial(x)", call_unary, "gamma(x + 1); exact for a bare integer up to 33.",
-     "factorial(25)", TAKES_REAL, .variant = OP_FACTORIAL},
+     "factorial(25)", TAKES_REAL, "factorial(abs(x))", .variant = OP_FACTORIAL},
     {"logaddexp(x, other)", call_binary, "log(exp(x) + exp(other)), with no overflow on the way.",
      "logaddexp(1000, 1000)", TAKES_ALL, .variant = OP_LOGADDEXP},
     {"relu(x)", call_unary, "maximum(x, 0).", "relu([-1, 2])", TAKES_REAL, .unary = relu},

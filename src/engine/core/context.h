@@ -41,6 +41,9 @@ typedef struct Context {
 
     const struct Backend *cpu, *gpu; /* gpu is NULL in a build without CUDA */
     struct Object *temporaries;
+
+    /* While files are mapped: fails if one of them has changed, and so may have been misread. */
+    bool (*audit)(struct Context *context);
 } Context;
 
 /* Set by the front end's SIGINT handler and cleared by it before the next statement. */

@@ -107,7 +107,7 @@ static void lighten(Node *node)
 
 static void inherit_trace(const Graph *graph, Node *node, const Node *input)
 {
-    /* A routine's first result may be exact and a later one not. */
+    /* A routine has more dtypes than this one, and sees to that itself. */
     bool differentiable = dtype_is_inexact(node->dtype) || node->kind == NODE_ROUTINE;
     if (differentiable && node_is_traced(graph, input) &&
         (!node->trace || input->trace < node->trace))
@@ -157,7 +157,7 @@ Node *node_new(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t
     node->value = NULL;
     node->input_count = input_count;
     node->inputs = (Node **)((char *)node + inputs_at);
-    node->bare = node->may_fail = node->boundary = node->shared = false;
+    node->bare = node->may_fail = node->boundary = node->shared = node->decodes = false;
     node->trace = 0;
     node->place = context->place;
     node->name = node->rule = NULL;
@@ -181,6 +181,7 @@ Node *node_copy(Graph *graph, const Node *model, const Dims *shape, Node *const 
     node->device = model->device;
     node->may_fail = model->may_fail;
     node->boundary = model->boundary;
+    node->decodes = model->decodes;
     node->place = model->place;
     if (model->kind == NODE_ALIAS)
         node->trace = model->trace;

@@ -58,6 +58,7 @@ struct Node {
     bool may_fail;   /* computing it can reveal an error in the data, so it should not be put off */
     bool boundary;   /* is stored rather than fused, to keep programs short */
     bool shared;     /* is stored when it is next fused, as more than one kernel wants it */
+    bool decodes;    /* cheap work over a mapped file, never stored for a variable's sake */
     uint16_t weight; /* an upper bound on the nodes that would fuse into it */
     uint32_t trace;  /* the outermost trace that it depends on, or 0 */
 

@@ -49,6 +49,13 @@ typedef struct Planner {
     Constant constants[MAX_CONSTANTS];
 } Planner;
 
+/* Whether the graph has not failed, and what was just read from mapped files can be trusted. */
+static inline bool graph_audit(Graph *graph)
+{
+    return !graph_failed(graph) &&
+           (!graph->context->audit || graph->context->audit(graph->context));
+}
+
 /* Puts the node on the agenda unless it has its value; returns whether it has. */
 bool planner_require(Graph *graph, Node *node);
 

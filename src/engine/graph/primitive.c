@@ -21,11 +21,15 @@ Node *node_routine(Graph *graph, const Primitive *primitive, const Request *requ
     memset(state, 0, sizeof *state);
     if (request->options_size)
         memcpy(state->options, request->options, request->options_size);
+    bool differentiable = dtype_is_inexact(first->dtype);
     for (int index = 1; index < request->result_count; index++) {
         const Result *result = &request->results[index];
+        differentiable |= dtype_is_inexact(result->dtype);
         state->further[index - 1] =
             tensor_wrap(graph->context, NULL, result->dtype, result->rank, result->shape);
     }
+    if (!differentiable)
+        node->trace = 0;
     return graph_failed(graph) ? node_poison : node;
 }
 

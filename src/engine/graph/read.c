@@ -5,7 +5,7 @@ enum { STREAM_BLOCK_BYTES = 4 << 20 };
 
 static bool compute_for_reading(Graph *graph, Node *node)
 {
-    return node->value ? !graph_failed(graph) : graph_compute(graph, &node, 1);
+    return node->value ? graph_audit(graph) : graph_compute(graph, &node, 1);
 }
 
 const Tensor *graph_read(Graph *graph, Node *node)
@@ -29,7 +29,8 @@ Number graph_read_number(Graph *graph, Node *node)
         return number_integer(0);
     const Tensor *tensor =
         tensor_is_on(node->value, DEVICE_CPU) ? node->value : graph_read(graph, node);
-    return tensor ? number_read(tensor->dtype, tensor_data(tensor)) : number_integer(0);
+    Number number = tensor ? number_read(tensor->dtype, tensor_data(tensor)) : number_integer(0);
+    return graph_audit(graph) ? number : number_integer(0);
 }
 
 static bool consume_node(Graph *graph, Node *node, const Object *mark, BlockConsumer *consume,

@@ -124,6 +124,8 @@ static void choose_results(const Graph *graph, Region *region, bool *outlives)
         if (!is_inner(region, index))
             continue;
         outlives[index] |= node->object.references - node->object.temporary > region->uses[index];
+        if (node->decodes)
+            continue;
         if (outlives[index]) {
             bool worthwhile =
                 region->costs[index] > WORTH_STORING || (node->shared && region->costs[index] > 1);

@@ -89,7 +89,7 @@ bool graph_compute(Graph *graph, Node *const *nodes, int count)
         if (copy)
             node_replace_value(node, copy);
     }
-    return !graph_failed(graph);
+    return graph_audit(graph);
 }
 
 bool graph_compute_replacing(Graph *graph, Node *node, Node *old)

@@ -174,7 +174,8 @@ Node *node_view(Graph *graph, Node *x, const View *view)
         return node_conj(graph, node_view(graph, x->inputs[0], view));
     Dims shape = view_shape(view);
     bool unnamed = x->object.temporary && x->object.references == 1;
-    if (unnamed && shape_count(graph->context, shape.count, shape.at) <= x->count / 2)
+    if (x->decodes ||
+        (unnamed && shape_count(graph->context, shape.count, shape.at) <= x->count / 2))
         return node_view_early(graph, x, view);
     return view_node(graph, x, view);
 }
