@@ -49,6 +49,7 @@ def erfc(x: Exact) -> Exact:
     return mp.erfc(max(min(x, 30), -30))
 
 
+HAVE_CUTS = ("sqrt", "rsqrt", "log", "pow", "asin", "acos", "atan")
 PLAIN = "sqrt exp log log10 log1p sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh"
 FUNCTIONS = {name: Function(getattr(mp, name)) for name in PLAIN.split()} | {
     "log2": Function(lambda z: mp.log(z) / mp.ln2),
@@ -133,15 +134,15 @@ def arguments(name: str, lane: str, count: int) -> Array:
     return planes[:, np.isfinite(planes).all(0)]
 
 
-def exact_value(function: Function, lane: str, point: list[float]) -> Exact:
+def exact_value(name: str, lane: str, point: list[float]) -> Exact:
     """None where the function has no finite value. The precision spans the arguments' exponents."""
     mp.prec = 200 + 2 * max(abs(math.frexp(x)[1]) for x in point)
-    parts = [mp.mpf(x) for x in point]
+    function, parts = FUNCTIONS[name], [mp.mpf(x) for x in point]
     if lane[0] == "c":
-        # mpmath has no signed zeros, so a zero becomes a number too small to matter.
-        if 0 in point:
+        if 0 in point and name.startswith(HAVE_CUTS):
+            # mpmath has no signed zeros, so a zero becomes a number too small to matter.
             mp.prec += 3600
-        parts = [mp.mpf(x) or mp.ldexp(math.copysign(1, x), -3400) for x in point]
+            parts = [mp.mpf(x) or mp.ldexp(math.copysign(1, x), -3400) for x in point]
         parts = [mp.mpc(re, im) for re, im in zip(parts[::2], parts[1::2], strict=True)]
     try:
         value = function.exact(*parts)
@@ -168,7 +169,7 @@ def worst_error(kernels: Kernels, name: str, lane: str, count: int) -> tuple[flo
     results = list(kernels.apply(name, lane, planes, outputs))
     worst = (0.0, "")
     for index, point in enumerate(planes.T.tolist()):
-        exact = exact_value(function, lane, point)
+        exact = exact_value(name, lane, point)
         is_pole = name in ("atanh", "atan", "log1p") and sorted(map(abs, point)) == [0, 1]
         if exact is None or is_pole:
             continue
@@ -245,7 +246,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", help="the built scripts/tools/apply_kernel.c")
     parser.add_argument("names", nargs="*", help="functions to measure; by default, all")
-    parser.add_argument("--points", type=int, default=5000, help="for each function and dtype")
+    parser.add_argument("--points", type=int, default=4000, help="for each function and dtype")
     parser.add_argument("--cmath", type=Path, help="also check CPython's cmath_testcases.txt")
     options = parser.parse_intermixed_args()
     kernels = Kernels(options.program)

@@ -301,6 +301,8 @@ RARE C128 careful_sinc(C128 z)
 {
     if (z.im == 0 || (fabs(z.re) < 1e-100 && fabs(z.im) < 1e-100))
         return make_c128(special_sinc(z.re), 0);
+    if (isinf(z.im) && isfinite(z.re))
+        return make_c128(INFINITY, z.re == 0 ? 0 : NAN);
     Pair64 growth = times_pi_f64(fabs(z.im));
     double fading = expm1(-2 * growth.high);
     C128 sine = make_c128(sin_pi(z.re) * (2 + fading), cos_pi(z.re) * copysign(fading, z.im));

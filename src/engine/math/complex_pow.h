@@ -161,10 +161,11 @@ RARE C128 careful_pow(C128 z, C128 w)
         if (is_finite_c128(power) || fabs(w.re) <= 512)
             return power;
     }
-    if (w.im == 0 && z.im == 0) {
-        double size = pow(fabs(z.re), w.re);
-        C128 way =
-            z.re > 0 ? make_c128(1, 0) : make_c128(cos_pi(w.re), sin_pi(flip_f64(w.re, z.im)));
+    if (w.im == 0 && (z.re == 0 || z.im == 0)) {
+        /* On an axis, the angle is known exactly. */
+        double size = pow(larger_part_c128(z), w.re);
+        double half_turns = flip_f64(w.re, z.im) * (z.re > 0 ? 0 : z.re < 0 ? 1 : 0.5);
+        C128 way = make_c128(cos_pi(half_turns), sin_pi(half_turns));
         if (isfinite(size) || way.re == 0 || way.im == 0)
             return make_c128(way.re == 0 ? 0 : size * way.re, way.im == 0 ? 0 : size * way.im);
     }

@@ -23,10 +23,10 @@ QUICK Z C(quick_exp2)(Z z)
 /* e^x direction - 1, with 1 - cos taken as sin^2 / (1 + cos) where it would cancel. */
 QUICK Z C(expm1_toward)(T x, Z direction)
 {
-    T versine = direction.im * direction.im / (1 + direction.re);
-    versine = direction.re > 0 ? versine : 1 - direction.re;
-    return C(make)(LIBM(fma)(R(quick_expm1)(x), direction.re, -versine),
-                   R(quick_exp)(x) * direction.im);
+    T power = R(quick_exp)(x), versine = direction.im * direction.im / (1 + direction.re);
+    T near = LIBM(fma)(R(quick_expm1)(x), direction.re, -versine);
+    T far = LIBM(fma)(R(only_if)(power < INFINITY, power), direction.re, -1);
+    return C(make)(x > -1 && direction.re > 0 ? near : far, power * direction.im);
 }
 
 QUICK Z C(quick_expm1)(Z z)
@@ -154,7 +154,7 @@ QUICK Z C(quick_sinc)(Z z)
     Z sine = C(make)(circular.im * LIBM(fma)(hyperbolic.im, growth.low, hyperbolic.re),
                      circular.re * LIBM(fma)(hyperbolic.re, growth.low, hyperbolic.im));
     Z ratio = C(quick_div)(sine, C(scale)(z, (T)MATH_PI));
-    T re = R(only_if)((LIBM(fabs)(z.re) < ROUNDER / 8) & C(is_finite)(ratio), ratio.re);
+    T re = R(only_if)((LIBM(fabs)(z.re) < ROUNDER / 8) & C(is_finite)(ratio), ratio.re + 0);
     return C(make)(C(is_zero)(z) ? 1 : re, z.im == 0 ? 0 : ratio.im);
 }
 
