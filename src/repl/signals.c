@@ -14,6 +14,7 @@ static void handle(int number, void (*handler)(int))
 
 void signals_die_of_interrupt(void)
 {
+    files_abandon();
     handle(SIGINT, SIG_DFL);
     raise(SIGINT);
     _exit(128 + SIGINT);
