@@ -5,12 +5,19 @@
 #include "engine/core/routine.h"
 #include "engine/cpu/isa.h"
 
-enum { SCAN_COLUMNS = 1024 };
+enum { FEW_LINES = 4, MOST_LINES = 1024 };
 
-/* Scans each of `columns` neighbouring columns, at most SCAN_COLUMNS, of `length` rows that are
- * `stride` elements apart. Source and target may be the same. */
-typedef void ScanKernel(const void *source, void *target, int64_t length, int64_t stride,
-                        int columns);
+/* Lines that are scanned side by side, so that none waits for its own last result. They begin
+ * `spacing` elements apart, which is 1 unless they are few. Source and target may be the same. */
+typedef struct Band {
+    const void *source;
+    void *target;
+    int64_t length, stride; /* of each line */
+    int64_t spacing;
+    int lines;
+} Band;
+
+typedef void ScanKernel(const Band *band);
 
 typedef struct ScanTable {
     ScanKernel *(*find)(Dtype dtype, Scan scan);

@@ -7,7 +7,7 @@
 #include "engine/core/resources.h"
 #include "engine/cpu/indexing.h"
 
-enum { MOST_STRETCHES = 256, LONG_ROW = 1 << 15 };
+enum { MOST_STRETCHES = 256, LONG_ROW = 1 << 15, SHORT_ROW = 64, ROWS_IN_GROUP = 128 };
 
 typedef struct SortJob {
     const KeyKernels *kernels, *slot_kernels;
@@ -205,6 +205,24 @@ static void sort_row(const void *state, int64_t row, int thread)
     share_pass(decode, &work, job->wanted);
 }
 
+/* Short rows are keyed many at a time, and then sorted out of turn: a register loaded next to one
+ * that was just stored would have to wait for it. */
+static void sort_short_rows(const void *state, int64_t group, int thread)
+{
+    enum { APART = 8 };
+    (void)thread;
+    const SortJob *job = state;
+    int64_t length = job->length, begin = group * ROWS_IN_GROUP * length;
+    int64_t end = least_of(begin + ROWS_IN_GROUP * length, job->source->count);
+    int64_t size = dtype_size(job->source->dtype);
+    char *keys = tensor_data(job->target);
+    job->kernels->encode(&job->keying, tensor_data(job->source), keys, begin, end);
+    for (int turn = 0; turn < APART; turn++)
+        for (int64_t first = begin + turn * length; first < end; first += APART * length)
+            job->kernels->sort(keys + first * size, length, 0, length, false);
+    job->kernels->decode(&job->keying, keys, keys, begin, end);
+}
+
 bool cpu_sort(Context *context, const RoutineCall *call)
 {
     const SortOptions *options = call->options;
@@ -235,7 +253,10 @@ bool cpu_sort(Context *context, const RoutineCall *call)
             return false;
         job.scratch = scratch->data;
     }
-    share_pieces(sort_row, &job, rows, threads);
+    if (job.length <= SHORT_ROW && !scratch && !options->indices)
+        share_pieces(sort_short_rows, &job, pieces_of(rows, ROWS_IN_GROUP), threads);
+    else
+        share_pieces(sort_row, &job, rows, threads);
     buffer_release(scratch);
     return !context_interrupted(context);
 }

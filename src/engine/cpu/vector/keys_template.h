@@ -72,6 +72,7 @@ static void search(const Keying *given, const void *sorted, int64_t length, cons
                    int64_t *places, int64_t count, bool right)
 {
     enum { TOGETHER = 64 };
+    int ties_precede = right;
     Keying keying = *given;
     for (int64_t first = 0; first < count; first += TOGETHER) {
         int together = (int)least_of(TOGETHER, count - first);
@@ -84,7 +85,8 @@ static void search(const Keying *given, const void *sorted, int64_t length, cons
                 probes[index] = ((const Key *)sorted)[found[index] + half - 1];
             for (int index = 0; index < together; index++) {
                 Key probe = key_of(probes[index], &keying);
-                found[index] += (right ? probe <= keys[index] : probe < keys[index]) ? half : 0;
+                int64_t precedes = (probe < keys[index]) | ((probe == keys[index]) & ties_precede);
+                found[index] += half & -precedes;
             }
         }
         memcpy(places + first, found, (size_t)together * sizeof *found);

@@ -12,58 +12,59 @@ SPECIALISED Total NAME(combine)(Total total, Total next, Scan scan)
     return scan == SCAN_SUM ? total + next : total * next;
 }
 
-SPECIALISED void NAME(scan_columns)(const Element *source, Element *target, int64_t length,
-                                    int64_t stride, int columns, Total *totals, Scan scan)
+SPECIALISED void NAME(scan_lines)(const Band *band, int lines, int64_t spacing, Total *totals,
+                                  Scan scan)
 {
-    for (int column = 0; column < columns; column++)
-        totals[column] = target[column] = source[column];
-    for (int64_t row = 1; row < length; row++) {
+    const Element *source = band->source;
+    Element *target = band->target;
+    int64_t length = band->length, stride = band->stride;
+    for (int line = 0; line < lines; line++)
+        totals[line] = target[line * spacing] = source[line * spacing];
+    for (int64_t step = 1; step < length; step++) {
         source += stride;
         target += stride;
 #pragma GCC ivdep
-        for (int column = 0; column < columns; column++) {
-            totals[column] = NAME(combine)(totals[column], source[column], scan);
-            target[column] = (Element)totals[column];
+        for (int line = 0; line < lines; line++) {
+            totals[line] = NAME(combine)(totals[line], source[line * spacing], scan);
+            target[line * spacing] = (Element)totals[line];
         }
     }
 }
 
 /* A few totals stay in registers, where the next step need not wait for a store. */
-SPECIALISED void NAME(scan)(const void *source, void *target, int64_t length, int64_t stride,
-                            int columns, Scan scan)
+SPECIALISED void NAME(scan)(const Band *band, Scan scan)
 {
-    Total few[4], many[SCAN_COLUMNS];
-    switch (columns) {
-    case 1: NAME(scan_columns)(source, target, length, stride, 1, few, scan); break;
-    case 2: NAME(scan_columns)(source, target, length, stride, 2, few, scan); break;
-    case 3: NAME(scan_columns)(source, target, length, stride, 3, few, scan); break;
-    case 4: NAME(scan_columns)(source, target, length, stride, 4, few, scan); break;
-    default: NAME(scan_columns)(source, target, length, stride, columns, many, scan); break;
+    Total few[FEW_LINES], many[MOST_LINES];
+    switch (band->lines) {
+    case 1: NAME(scan_lines)(band, 1, 1, few, scan); break;
+    case 2: NAME(scan_lines)(band, 2, band->spacing, few, scan); break;
+    case 3: NAME(scan_lines)(band, 3, band->spacing, few, scan); break;
+    case FEW_LINES: NAME(scan_lines)(band, FEW_LINES, band->spacing, few, scan); break;
+    default: NAME(scan_lines)(band, band->lines, 1, many, scan); break;
     }
 }
 
 #ifdef ARITHMETIC
-static void NAME(sum)(const void *source, void *target, int64_t length, int64_t stride, int columns)
+static void NAME(sum)(const Band *band)
 {
-    NAME(scan)(source, target, length, stride, columns, SCAN_SUM);
+    NAME(scan)(band, SCAN_SUM);
 }
 
-static void NAME(prod)(const void *source, void *target, int64_t length, int64_t stride,
-                       int columns)
+static void NAME(prod)(const Band *band)
 {
-    NAME(scan)(source, target, length, stride, columns, SCAN_PROD);
+    NAME(scan)(band, SCAN_PROD);
 }
 #endif
 
 #ifdef IS_NAN
-static void NAME(max)(const void *source, void *target, int64_t length, int64_t stride, int columns)
+static void NAME(max)(const Band *band)
 {
-    NAME(scan)(source, target, length, stride, columns, SCAN_MAX);
+    NAME(scan)(band, SCAN_MAX);
 }
 
-static void NAME(min)(const void *source, void *target, int64_t length, int64_t stride, int columns)
+static void NAME(min)(const Band *band)
 {
-    NAME(scan)(source, target, length, stride, columns, SCAN_MIN);
+    NAME(scan)(band, SCAN_MIN);
 }
 #endif
 
