@@ -88,7 +88,7 @@ static void choose_sizes(Blocking *blocking)
                    : whole->left.row_stride == size            ? PANEL / size / blocking->columns
                                                                : 0;
     rows += 24 + PANEL / (length + blocking->columns * size);
-    blocking->rows = least(whole->rows, least(rows, LEFT_BLOCK / length) / 4 * 4);
+    blocking->rows = least(whole->rows, least(rows, LEFT_BLOCK / length) / DOT_ROWS * DOT_ROWS);
 
     int64_t footprint =
         (whole->rows + whole->columns) * whole->depth + whole->rows * whole->columns;
@@ -102,16 +102,29 @@ static int64_t count_tasks(const Blocking *blocking)
            pieces(whole->rows, blocking->rows) * pieces(whole->columns, blocking->columns);
 }
 
-/* Cuts the tasks smaller until each thread has enough of them to even out their sizes. */
+/* The size, in whole grains, of each of `parts` equal pieces. */
+static int64_t equal_piece(int64_t total, int64_t parts, int64_t grain)
+{
+    return least(total, round_up(pieces(total, parts), grain));
+}
+
+/* Makes the tasks equal, and either many or as many for each thread. */
 static void share_out(Blocking *blocking, int threads)
 {
+    const ProductBlock *whole = &blocking->whole;
     int64_t strip = STRIP / blocking->size;
-    while (count_tasks(blocking) < 4 * threads &&
-           (count_tasks(blocking) % threads || blocking->triangular)) {
+    int64_t down = pieces(whole->rows, blocking->rows);
+    int64_t across = pieces(whole->columns, blocking->columns);
+    for (;;) {
+        blocking->rows = equal_piece(whole->rows, down, DOT_ROWS);
+        blocking->columns = equal_piece(whole->columns, across, strip);
+        int64_t tasks = count_tasks(blocking);
+        if (tasks >= 8 * threads || (tasks % threads == 0 && !blocking->triangular))
+            return;
         if (blocking->columns > strip && blocking->columns > blocking->rows)
-            blocking->columns = round_up(blocking->columns / 2, strip);
-        else if (blocking->rows > 8)
-            blocking->rows = round_up(blocking->rows / 2, 4);
+            across++;
+        else if (blocking->rows > 2 * DOT_ROWS)
+            down++;
         else
             return;
     }
@@ -151,13 +164,13 @@ static void multiply_task(const Blocking *blocking, const ProductBlock *task, in
         block.accumulate = step > 0;
         Matrices left = task->left;
         left.data = matrices_at(&task->left, 0, 0, step);
-        block.left = left = blocking->packs_left
-                                ? pack(blocking, space, left, task->count, task->rows, block.depth)
-                                : left;
+        if (blocking->packs_left)
+            left = pack(blocking, space, left, task->count, task->rows, block.depth);
         for (int64_t column = 0; column < columns; column += blocking->panel) {
             int64_t row = column > diagonal ? column - diagonal : 0;
             block.rows = task->rows - row;
             block.columns = least(blocking->panel, task->columns - column);
+            block.left = left;
             block.left.data = matrices_at(&left, 0, row, 0);
             block.right.data = matrices_at(&task->right, 0, step, column);
             block.result.data = matrices_at(&task->result, 0, row, column);

@@ -33,6 +33,9 @@ typedef struct Shuffles {
 /* The block holds whole groups, and does not accumulate. */
 typedef void ShuffleKernel(const ProductBlock *block, const Shuffles *shuffles);
 
+/* Dot products are made for this many rows at once; the rows left over round differently. */
+enum { DOT_ROWS = 4 };
+
 typedef struct ProductKernels {
     ProductKernel *tiles; /* needs the right's rows contiguous */
     ProductKernel *dots;  /* needs the left's rows and the right's columns contiguous */

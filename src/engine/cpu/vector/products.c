@@ -2,12 +2,7 @@
 #include "engine/cpu/vector/simd.h"
 
 /* A tile leaves a quarter of the registers for its operands. */
-enum {
-    ACCUMULATORS = REGISTERS * 3 / 4,
-    MOST_VECTORS = REGISTERS / 8,
-    MOST_ROWS = 8,
-    DOT_ROWS = 4
-};
+enum { ACCUMULATORS = REGISTERS * 3 / 4, MOST_VECTORS = REGISTERS / 8, MOST_ROWS = 8 };
 
 ALWAYS_INLINE Words shuffle_words(const Words *pair, const uint32_t *sources)
 {
