@@ -9,6 +9,7 @@
 
 #include "engine/core/memory.h"
 #include "engine/cpu/linalg/lapack.h"
+#include "engine/cpu/linalg/small.h"
 #include "engine/cpu/linalg/task.h"
 #include "engine/cpu/linalg/taylor.h"
 
@@ -28,6 +29,11 @@ static int lesser(int left, int right)
 static int greater(int left, int right)
 {
     return left > right ? left : right;
+}
+
+static long double squared(long double x)
+{
+    return x * x;
 }
 
 /* What LAPACK's `info` means, where a positive one means `if_positive`. */

@@ -1,24 +1,55 @@
 /* Template: Gaussian elimination and Cholesky's method. See dense_template.h. */
 
-/* Whether a pivot is no more than the rounding error of the sum that made it. [[1, 2, 3], [4, 5,
- * 6], [7, 8, 9]] has no pivot of exactly zero. Unlike a condition number, the test is blind to the
- * scale of rows and columns. */
-static bool TYPED(has_lost_pivot)(const T *factors, int64_t n)
+/* The pivot that has lost most to cancellation, or -1 if none has lost much. */
+static int64_t TYPED(weakest_pivot)(const T *factors, int64_t n)
 {
-    for (int64_t k = 0; k < n; k++) {
+    int64_t weakest = -1;
+    REAL least = SUSPECT_PIVOT;
+    for (int64_t k = 1; k < n; k++) {
         const T *u = factors + k * n;
-        REAL pivot = SIZE(u[k]), bound = 0, noise = 0;
+        REAL pivot = SIZE(u[k]), bound = 0, terms = 0;
 #pragma omp simd reduction(+ : bound)
         for (int64_t j = 0; j < k * PARTS; j++)
             bound += fabs(((const REAL *)u)[j]);
-        if (pivot > 4 * EPSILON * bound) /* multipliers are small, so there is no need to read L */
+        if (pivot > 2 * least * bound) /* multipliers are small, so there is no need to read L */
             continue;
         for (int64_t j = 0; j < k; j++)
-            noise += EPSILON * SIZE(factors[j * n + k]) * SIZE(u[j]);
-        if (pivot == 0 || pivot < noise)
-            return true;
+            terms += SIZE(factors[j * n + k]) * SIZE(u[j]);
+        if (pivot < least * terms) {
+            least = pivot / terms;
+            weakest = k;
+        }
     }
-    return false;
+    return weakest;
+}
+
+/* Whether a pivot is nothing but rounding error: [[1, 2, 3], [4, 5, 6], [7, 8, 9]] has none that is
+ * exactly zero. With y the pivot's row of L^-1 and x its column of U^-1, an error in the product
+ * l[i, j] u[j, k] changes it by a fraction y[i] x[k] of that, and the errors add as random ones do.
+ * Unlike a condition number, the sum is blind to the scale of rows and columns. `work` holds 2 n.
+ */
+static bool TYPED(has_lost_pivot)(const T *factors, int64_t n, T *work)
+{
+    int64_t last = TYPED(weakest_pivot)(factors, n);
+    if (last < 0)
+        return false;
+    T *x = work, *y = work + n;
+    long double variance = 0; /* for its range */
+    for (int64_t j = last; j >= 0; j--) {
+        T x_rest = j == last, y_rest = j == last;
+        long double across = 0, down = 0;
+        for (int64_t k = j + 1; k <= last; k++) {
+            T ux = factors[k * n + j] * x[k], yl = y[k] * factors[j * n + k];
+            x_rest -= ux;
+            y_rest -= yl;
+            across += squared(SIZE(ux));
+            down += squared(SIZE(yl));
+        }
+        x[j] = x_rest / factors[j * n + j];
+        y[j] = y_rest;
+        variance += (across + squared(SIZE(x_rest))) * (down + squared(SIZE(y_rest)));
+    }
+    return variance * squared(2 * EPSILON) > 1;
 }
 
 /* Factors the transpose of A into `factors`. */
@@ -26,12 +57,13 @@ static Defect TYPED(factor)(Task *task, T *factors, int **pivots)
 {
     int n = task->n;
     *pivots = task_scratch(task, n, sizeof **pivots);
-    if (!factors || !*pivots)
+    void *work = task_scratch(task, 2 * (int64_t)n, sizeof(double _Complex));
+    if (!factors || !*pivots || !work)
         return DEFECT_NO_MEMORY;
     TYPED(copy)(factors, task->a, n, n);
     if (LAPACK(getrf_work, n, n, factors, n, *pivots) != 0)
         return DEFECT_SINGULAR;
-    if (!TYPED(has_lost_pivot)(factors, n))
+    if (!TYPED(has_lost_pivot)(factors, n, work))
         return DEFECT_NONE;
 #if BITS == 32
     /* Among millions of random matrices a few come this close by chance. Ask in 64 bits. */
@@ -41,16 +73,16 @@ static Defect TYPED(factor)(Task *task, T *factors, int **pivots)
         return DEFECT_NO_MEMORY;
     for (int64_t at = 0; at < (int64_t)n * n * PARTS; at++)
         wide[at] = ((const REAL *)task->a)[at];
-    if (AS_WIDE(is_regular)((void *)wide, wide_pivots, n))
+    if (AS_WIDE(is_regular)((void *)wide, wide_pivots, n, work))
         return DEFECT_NONE;
 #endif
     return DEFECT_SINGULAR;
 }
 
 #if BITS == 64
-static bool TYPED(is_regular)(T *a, int *pivots, int n)
+static bool TYPED(is_regular)(T *a, int *pivots, int n, T *work)
 {
-    return LAPACK(getrf_work, n, n, a, n, pivots) == 0 && !TYPED(has_lost_pivot)(a, n);
+    return LAPACK(getrf_work, n, n, a, n, pivots) == 0 && !TYPED(has_lost_pivot)(a, n, work);
 }
 #endif
 

@@ -13,7 +13,7 @@ static int TYPED(form_powers)(T *const *powers, int n)
         if (!isfinite(norm))
             return -1;
         double excess = log2((index < 2 ? norm / size : norm) / TAYLOR_BOUNDS[index]);
-halvings = fmax(halvings, excess / (index < 2 ? index + 1 : 6));
+        halvings = fmax(halvings, excess / (index < 2 ? index + 1 : 6));
     }
     return (int)ceil(halvings);
 }

@@ -10,6 +10,9 @@
 
 enum { SMALL_SIDE = 8, SMALL_WIDTH = 32 }; /* the most rows of A, and columns of B */
 
+/* A pivot that is this much smaller than the terms that made it calls for a closer look. */
+#define SUSPECT_PIVOT (BITS == 64 ? 0x1p-36f : 0x1p-15f)
+
 typedef struct SmallBatch {
     int n, r; /* A is n by n, and B is n by r */
     double tolerance;

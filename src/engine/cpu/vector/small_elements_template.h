@@ -142,31 +142,67 @@ static Mask TYPED(not_finite)(const E *x, int length)
     return found;
 }
 
-/* Reads `length` elements from each of `count` matrices, which begin `step` elements apart, from
- * element `first` of an array. Idle lanes repeat the first matrix. */
-static void TYPED(load)(E *to, const void *array, int64_t first, int64_t step, int length,
-                        int count)
+/* A perfect shuffle of `length` vectors turns the highest bit of each number's index into the
+ * lowest. After one for each bit of a lane's number, matrices in a row have become lanes. */
+static __attribute__((noinline)) void TYPED(zip)(REAL *restrict to, const REAL *restrict from,
+                                                 size_t length)
 {
-    const REAL *from = (const REAL *)array + first * PARTS;
-    V *planes = (V *)to;
-    for (int at = 0; at < length * PARTS; at++) {
-        V plane = from[at] - (V){0};
-        if (count == LANES)
-            for (int lane = 0; lane < LANES; lane++)
-                plane[lane] = from[lane * step * PARTS + at];
-        planes[at] = plane;
+    size_t half = length * LANES / 2;
+    for (size_t at = 0; at < half; at++) {
+        to[2 * at] = from[at];
+        to[2 * at + 1] = from[half + at];
     }
-    for (int lane = 1; count < LANES && lane < count; lane++)
-        for (int at = 0; at < length * PARTS; at++)
-            ((REAL *)to)[at * LANES + lane] = from[lane * step * PARTS + at];
 }
 
-static void TYPED(store)(const E *from, void *array, int64_t first, int64_t step, int length,
-                         int count)
+static __attribute__((noinline)) void TYPED(unzip)(REAL *restrict to, const REAL *restrict from,
+                                                   size_t length)
 {
-    for (int lane = 0; lane < count; lane++) {
-        REAL *to = (REAL *)array + (first + lane * step) * PARTS;
-        for (int at = 0; at < length * PARTS; at++)
-            to[at] = ((const REAL *)from)[at * LANES + lane];
+    size_t half = length * LANES / 2;
+    for (size_t at = 0; at < half; at++) {
+        to[at] = from[2 * at];
+        to[half + at] = from[2 * at + 1];
+    }
+}
+
+/* Reads `count` matrices of `area` elements, from the `first` of an array. Idle lanes repeat the
+ * first one. */
+static void TYPED(load)(E *to, const void *array, int64_t first, int area, int count)
+{
+    int length = area * PARTS;
+    const REAL *from = (const REAL *)array + first * length;
+    if (count < LANES) {
+        for (int at = 0; at < length; at++)
+            ((V *)to)[at] = from[at] - (V){0};
+        for (int lane = 1; lane < count; lane++)
+            for (int at = 0; at < length; at++)
+                ((REAL *)to)[at * LANES + lane] = from[lane * length + at];
+        return;
+    }
+    for (int at = 0; at < length; at++) /* the next group, while this one is worked on */
+        __builtin_prefetch(from + (length + at) * LANES, 0, 2);
+    E spare[SMALL_SIDE * SMALL_WIDTH];
+    for (int left = __builtin_ctz(LANES); left > 0; left--) {
+        REAL *shuffled = (REAL *)(left % 2 ? to : spare);
+        TYPED(zip)(shuffled, from, length);
+        from = shuffled;
+    }
+}
+
+/* The reverse, which overwrites its source. */
+static void TYPED(store)(E *elements, void *array, int64_t first, int area, int count)
+{
+    int length = area * PARTS;
+    REAL *from = (REAL *)elements, *to = (REAL *)array + first * length;
+    if (count < LANES) {
+        for (int lane = 0; lane < count; lane++)
+            for (int at = 0; at < length; at++)
+                to[lane * length + at] = from[at * LANES + lane];
+        return;
+    }
+    E spare[SMALL_SIDE * SMALL_WIDTH];
+    for (int left = __builtin_ctz(LANES); left > 0; left--) {
+        REAL *shuffled = left == 1 ? to : (REAL *)(from == (REAL *)spare ? elements : spare);
+        TYPED(unzip)(shuffled, from, length);
+        from = shuffled;
     }
 }

@@ -10,17 +10,17 @@
 static Mask TYPED(load_a)(E *a, const SmallBatch *batch, int64_t first, int count)
 {
     int area = batch->n * batch->n;
-    TYPED(load)(a, batch->a, first * area, area, area, count);
+    TYPED(load)(a, batch->a, first, area, count);
     return TYPED(not_finite)(a, area);
 }
 
-/* Stores n by n results, and reports the matrices in `doubt` and those that have overflowed. */
-static uint32_t TYPED(finish)(const E *x, Mask doubt, const SmallBatch *batch, int64_t first,
-                              int count)
+/* Stores matrices, and reports the matrices in `doubt` and those that have overflowed. */
+static uint32_t TYPED(finish)(E *x, Mask doubt, const SmallBatch *batch, int64_t first, int count)
 {
-    int area = batch->n * batch->n;
-    TYPED(store)(x, batch->out[0], first * area, area, area, count);
-    return TYPED(bits)(doubt | TYPED(not_finite)(x, area));
+    int area = batch->n * (batch->b ? batch->r : batch->n);
+    doubt |= TYPED(not_finite)(x, area);
+    TYPED(store)(x, batch->out[0], first, area, count);
+    return TYPED(bits)(doubt);
 }
 
 static inline void TYPED(swap_where)(Mask mask, E *one, E *other, int length)
@@ -57,7 +57,7 @@ static inline Mask TYPED(eliminate)(E *a, int n, E *x, int r, Mask *odd)
         }
         for (int row = 0; row < k; row++)
             above += TYPED(size)(a[row * n + k]);
-        doubt |= ~(best > 32 * EPSILON * above) | (best == (REAL)INFINITY);
+        doubt |= ~(best > SUSPECT_PIVOT * above) | (best == (REAL)INFINITY);
         for (int row = k + 1; row < n; row++) {
             E factor = TYPED(div)(a[row * n + k], *pivot);
             TYPED(subtract_multiple)(&a[row * n + k + 1], factor, pivot + 1, n - k - 1);
@@ -87,10 +87,9 @@ static uint32_t TYPED(solve)(const SmallBatch *batch, int64_t first, int count)
     E a[SMALL_AREA], x[SMALL_SIDE * SMALL_WIDTH];
     int area = batch->n * batch->r;
     Mask doubt = TYPED(load_a)(a, batch, first, count);
-    TYPED(load)(x, batch->b, first * area, area, area, count);
+    TYPED(load)(x, batch->b, first, area, count);
     doubt |= TYPED(divide)(x, batch->r, a, batch->n);
-    TYPED(store)(x, batch->out[0], first * area, area, area, count);
-    return TYPED(bits)(doubt | TYPED(not_finite)(x, area));
+    return TYPED(finish)(x, doubt, batch, first, count);
 }
 
 static uint32_t TYPED(inverse)(const SmallBatch *batch, int64_t first, int count)
@@ -127,7 +126,7 @@ static uint32_t TYPED(determinant)(const SmallBatch *batch, int64_t first, int c
         for (int part = 0; part < PARTS; part++)
             parts[part][lane] /= (REAL)size;
     }
-    TYPED(store)(&product, batch->out[0], first, 1, 1, count);
+    TYPED(store)(&product, batch->out[0], first, 1, count);
     return TYPED(bits)(doubt);
 }
 
@@ -207,7 +206,8 @@ static V TYPED(norm)(const E *a, int n)
 static V TYPED(scaling)(E powers[][SMALL_AREA], int n, Mask *doubt)
 {
     enum { MOST_HALVINGS = BITS / 2 - 2 };
-    V size = TYPED(norm)(powers[0], n); V square = TYPED(norm)(powers[1], n) / size, cube = TYPED(norm)(powers[2], n) / size;
+    V size = TYPED(norm)(powers[0], n);
+    V square = TYPED(norm)(powers[1], n) / size, cube = TYPED(norm)(powers[2], n) / size;
     V sixth = TYPED(norm)(powers[3], n), scale = (V){0} + 1;
     for (int halvings = 0;; halvings++) {
         Mask large = (square > (REAL)TAYLOR_BOUNDS[0]) | (cube > (REAL)TAYLOR_BOUNDS[1]) |
