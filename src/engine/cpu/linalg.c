@@ -45,7 +45,7 @@ static bool run_group(Sweep *sweep, Task *task, int64_t first)
         if (!(left >> lane & 1))
             continue;
         Defect defect = sweep->function ? task_run(task, sweep->function, first + lane)
-                                        : linalg_inspect(sweep->call, first + lane);
+                                        : linalg_inspect(sweep->call, first + lane, 1);
         if (defect || !sweep->function) {
             stop_at(sweep, first + lane, defect);
             return false;
@@ -55,9 +55,9 @@ static bool run_group(Sweep *sweep, Task *task, int64_t first)
 }
 
 /* Chunks are taken in order and seen through, so all before the stop are complete. */
-static void run_chunks(Sweep *sweep)
+static void run_chunks(Sweep *sweep, int threads_per_matrix)
 {
-    Task task = task_new(sweep->context, sweep->call);
+    Task task = task_new(sweep->context, sweep->call, threads_per_matrix);
     while (!interrupt_requested) {
         int64_t first = __atomic_fetch_add(&sweep->next, sweep->chunk, __ATOMIC_RELAXED);
         if (first >= __atomic_load_n(&sweep->stop, __ATOMIC_RELAXED))
@@ -98,11 +98,11 @@ static void sweep_from(Sweep *sweep, int64_t matrix)
     double share = (double)sweep->count / sweep->group / (4 * threads);
     sweep->chunk = sweep->group * (1 + (int64_t)fmin(work_per_chunk / work, share));
     if (threads == 1) {
-        run_chunks(sweep);
+        run_chunks(sweep, resources_threads(sweep->context, m * n / 4));
         return;
     }
 #pragma omp parallel num_threads(threads)
-    run_chunks(sweep);
+    run_chunks(sweep, 1);
 }
 
 static void choose_kernel(Sweep *sweep)

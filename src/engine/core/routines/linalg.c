@@ -1,6 +1,8 @@
 #include "engine/core/backend.h"
 
-#include <math.h>
+#include <tgmath.h>
+
+enum { STRIP = 16 };
 
 #define REAL float
 #define TYPED(name) name##_f32
@@ -19,10 +21,10 @@ int64_t linalg_batch_count(const RoutineCall *call)
     return count;
 }
 
-Defect linalg_inspect(const RoutineCall *call, int64_t matrix)
+Defect linalg_inspect(const RoutineCall *call, int64_t matrix, int threads)
 {
     bool single = dtype_to_real(call->inputs[0]->dtype) == DTYPE_FLOAT32;
-    return single ? inspect_f32(call, matrix) : inspect_f64(call, matrix);
+    return single ? inspect_f32(call, matrix, threads) : inspect_f64(call, matrix, threads);
 }
 
 bool linalg_refuse(Context *context, const RoutineCall *call, Defect defect, int64_t matrix)
@@ -75,7 +77,7 @@ bool linalg_screen(Context *context, const RoutineCall *call)
 
     int64_t count = linalg_batch_count(call);
     for (int64_t matrix = 0; matrix < count && !context->failed; matrix++) {
-        Defect defect = linalg_inspect(&host, matrix);
+        Defect defect = linalg_inspect(&host, matrix, 1);
         if (defect)
             linalg_refuse(context, call, defect, matrix);
     }

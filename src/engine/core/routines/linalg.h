@@ -70,7 +70,7 @@ typedef enum Defect {
 bool linalg_screen(Context *context, const struct RoutineCall *call);
 
 /* The same test of one matrix of a call on the host, safe on any thread. */
-Defect linalg_inspect(const struct RoutineCall *call, int64_t matrix);
+Defect linalg_inspect(const struct RoutineCall *call, int64_t matrix, int threads);
 
 /* Fails the context, naming the `matrix`th of the batch in row-major order. Returns false. */
 bool linalg_refuse(Context *context, const struct RoutineCall *call, Defect defect, int64_t matrix);

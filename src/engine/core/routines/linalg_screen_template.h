@@ -22,36 +22,56 @@ static REAL TYPED(largest)(const REAL *x, int64_t count)
     REAL largest = 0;
 #pragma omp simd reduction(max : largest)
     for (int64_t at = 0; at < count; at++) {
-        REAL size = x[at] < 0 ? -x[at] : x[at];
+        REAL size = fabs(x[at]);
         largest = size > largest ? size : largest;
     }
     return largest;
 }
 
-/* The largest part of A - A^H, taken over narrow strips so that the columns stay in cache. */
-static REAL TYPED(asymmetry)(const REAL *a, int64_t n, int parts)
+/* The largest element of A - A^H in one strip of columns, which is narrow so that the rows that
+ * mirror it stay in cache. Infinite if any of them is not finite. */
+static REAL TYPED(asymmetry)(const REAL *a, int64_t n, int parts, int64_t left)
 {
-    enum { STRIP = 8 };
-    REAL worst[STRIP] = {0};
-    for (int64_t left = 0; left < n; left += STRIP) {
-        int width = n - left < STRIP ? (int)(n - left) : STRIP;
-        for (int64_t row = left; row < n; row++)
+    int width = n - left < STRIP ? (int)(n - left) : STRIP;
+    int64_t step = n * parts;
+    REAL worst = 0, total = 0;
+    for (int64_t row = left; row < n; row++) {
+        const REAL *below = a + row * step + left * parts, *above = a + left * step + row * parts;
+        for (int at = 0; row + STRIP < n && at < width * parts; at += 64 / sizeof(REAL))
+            __builtin_prefetch(below + STRIP * step + at);
+        for (int part = 0; part < parts; part++) {
+            REAL sign = part ? -1 : 1;
+#pragma omp simd reduction(max : worst) reduction(+ : total)
             for (int way = 0; way < width; way++) {
-                const REAL *below = a + (row * n + left + way) * parts;
-                const REAL *above = a + ((left + way) * n + row) * parts;
-                REAL gap = (REAL)fabs(below[0] - above[0]);
-                if (parts == 2)
-                    gap += (REAL)fabs(below[1] + above[1]);
-                worst[way] = gap > worst[way] ? gap : worst[way];
+                REAL gap = fabs(below[way * parts + part] - sign * above[way * step + part]);
+                worst = gap > worst ? gap : worst;
+                total += gap;
             }
+        }
     }
-    return TYPED(largest)(worst, STRIP);
+    return isnan(total) ? INFINITY : worst;
 }
 
-static bool TYPED(is_hermitian)(const REAL *a, int64_t n, int parts, double tolerance)
+static Defect TYPED(inspect_hermitian)(const REAL *a, int64_t n, int parts, double tolerance,
+                                       int threads)
 {
-    REAL gap = TYPED(asymmetry)(a, n, parts);
-    return gap == 0 || gap <= tolerance * TYPED(largest)(a, n * n * parts);
+    REAL gap = 0, diagonal = 0;
+    if (threads > 1) {
+#pragma omp parallel for num_threads(threads) schedule(dynamic) reduction(max : gap)
+        for (int64_t left = 0; left < n; left += STRIP)
+            gap = fmax(gap, TYPED(asymmetry)(a, n, parts, left));
+    } else {
+        for (int64_t left = 0; left < n; left += STRIP)
+            gap = fmax(gap, TYPED(asymmetry)(a, n, parts, left));
+    }
+    if (isinf(gap))
+        return TYPED(all_finite)(a, n * n * parts) ? DEFECT_NOT_HERMITIAN : DEFECT_NOT_FINITE;
+
+    /* The largest element is usually on the diagonal, which saves a pass. */
+    for (int64_t k = 0; k < n && gap > tolerance * diagonal; k++)
+        diagonal = fabs(a[k * (n + 1) * parts]);
+    bool close = gap <= tolerance * diagonal || gap <= tolerance * TYPED(largest)(a, n * n * parts);
+    return close ? DEFECT_NONE : DEFECT_NOT_HERMITIAN;
 }
 
 static bool TYPED(triangle_is_finite)(const REAL *a, int64_t n, int parts,
@@ -66,7 +86,7 @@ static bool TYPED(triangle_is_finite)(const REAL *a, int64_t n, int parts,
     return true;
 }
 
-static Defect TYPED(inspect)(const RoutineCall *call, int64_t matrix)
+static Defect TYPED(inspect)(const RoutineCall *call, int64_t matrix, int threads)
 {
     const Tensor *a = call->inputs[0], *b = call->inputs[1];
     const LinalgOptions *options = call->options;
@@ -74,6 +94,8 @@ static Defect TYPED(inspect)(const RoutineCall *call, int64_t matrix)
     int64_t m = a->shape[a->rank - 2], n = a->shape[a->rank - 1];
     const REAL *elements = (const REAL *)tensor_data(a) + matrix * m * n * parts;
 
+    if (call->routine == ROUTINE_CHOLESKY || call->routine == ROUTINE_EIGH)
+        return TYPED(inspect_hermitian)(elements, n, parts, options->tolerance, threads);
     if (call->routine == ROUTINE_SOLVE_TRIANGULAR
             ? !TYPED(triangle_is_finite)(elements, n, parts, options)
             : !TYPED(all_finite)(elements, m * n * parts))
@@ -83,9 +105,6 @@ static Defect TYPED(inspect)(const RoutineCall *call, int64_t matrix)
         if (!TYPED(all_finite)((const REAL *)tensor_data(b) + matrix * size, size))
             return DEFECT_RIGHT_NOT_FINITE;
     }
-    if ((call->routine == ROUTINE_CHOLESKY || call->routine == ROUTINE_EIGH) &&
-        !TYPED(is_hermitian)(elements, n, parts, options->tolerance))
-        return DEFECT_NOT_HERMITIAN;
     return DEFECT_NONE;
 }
 

@@ -30,15 +30,30 @@ static void TYPED(copy)(T *to, const T *from, int64_t rows, int64_t columns)
 static void TYPED(transpose)(T *to, int64_t to_step, const T *from, int64_t from_step, int lines,
                              int length)
 {
-    enum { TALL = 64, WIDE = 8 };
-    for (int top = 0; top < lines; top += lesser(TALL, lines - top))
-        for (int left = 0; left < length; left += lesser(WIDE, length - left)) {
-            int bottom = top + lesser(TALL, lines - top),
-                right = left + lesser(WIDE, length - left);
-            for (int at = left; at < right; at++)
-                for (int line = top; line < bottom; line++)
+    enum { TALL = 64, WIDE = 64 / sizeof(T) };
+    for (int64_t top = 0; top < lines; top += TALL)
+        for (int64_t left = 0; left < length; left += WIDE) {
+            int64_t bottom = top + lesser(TALL, lines - top);
+            for (int64_t line = top; left + 2 * WIDE < length && line < bottom; line++)
+                __builtin_prefetch(from + line * from_step + left + 2 * WIDE);
+            for (int64_t at = left; at < left + lesser(WIDE, length - left); at++)
+                for (int64_t line = top; line < bottom; line++)
                     to[at * to_step + line] = from[line * from_step + at];
         }
+}
+
+/* Transposes a whole matrix, with a band of its lines for each of the task's threads. */
+static void TYPED(turn)(const Task *task, T *to, const T *from, int lines, int length)
+{
+    if (task->threads == 1) {
+        TYPED(transpose)(to, lines, from, length, lines, length);
+        return;
+    }
+#pragma omp parallel for num_threads(task->threads)
+    for (int64_t band = 0; band < task->threads; band++) {
+        int64_t top = lines * band / task->threads, bottom = lines * (band + 1) / task->threads;
+        TYPED(transpose)(to + top, lines, from + top * length, length, bottom - top, length);
+    }
 }
 
 /* A column-major copy of A in scratch space, or NULL. */
@@ -46,13 +61,13 @@ static T *TYPED(columns_of_a)(Task *task)
 {
     T *columns = TYPED(scratch)(task, task->m, task->n);
     if (columns)
-        TYPED(transpose)(columns, task->m, task->a, task->n, task->m, task->n);
+        TYPED(turn)(task, columns, task->a, task->m, task->n);
     return columns;
 }
 
-static void TYPED(to_rows)(T *rows, const T *columns, int m, int n)
+static void TYPED(to_rows)(const Task *task, T *rows, const T *columns, int m, int n)
 {
-    TYPED(transpose)(rows, n, columns, m, n, m);
+    TYPED(turn)(task, rows, columns, n, m);
 }
 
 static void TYPED(fill_diagonal)(T *a, int64_t m, int64_t n, T value)

@@ -202,7 +202,7 @@ static Defect TYPED(lu)(Task *task)
     if (!columns || !pivots)
         return DEFECT_NO_MEMORY;
     LAPACK(getrf_work, m, n, columns, m, pivots); /* a singular matrix has factors too */
-    TYPED(to_rows)(task->out[0], columns, m, n);
+    TYPED(to_rows)(task, task->out[0], columns, m, n);
 
     int64_t *rows = task->out[1];
     for (int row = 0; row < m; row++)

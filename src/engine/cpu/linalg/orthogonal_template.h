@@ -11,7 +11,7 @@ typedef struct TYPED(Reflectors) {
 /* The reflectors will be applied to at most `width` columns. */
 static bool TYPED(reflect)(Task *task, TYPED(Reflectors) * h, T *columns, int m, int n, int width)
 {
-    int count = lesser(m, n), block = count < 32 ? 1 : count < 512 ? PANEL / 2 : PANEL;
+    int count = lesser(m, n), block = count < 32 ? 1 : count < 256 ? PANEL / 2 : PANEL;
     *h = (TYPED(Reflectors)){columns, .m = m, .count = count, .block = block};
     h->factors = TYPED(scratch)(task, h->block, count);
     h->work = TYPED(scratch)(task, h->block, greater(n, width));
@@ -67,7 +67,7 @@ static Defect TYPED(qr)(Task *task)
         memset(r + row * n, 0, (size_t)(row < n ? row : n) * sizeof(T));
     if (task->out[1]) {
         TYPED(form_q)(&h, q, width);
-        TYPED(to_rows)(task->out[1], q, m, width);
+        TYPED(to_rows)(task, task->out[1], q, m, width);
     }
     return DEFECT_NONE;
 }
@@ -121,7 +121,7 @@ static Defect TYPED(least_squares_by_svd)(Task *task, T *a, Column *scales)
     REAL *values = task_scratch(task, k, sizeof *values);
     if (!u || !vh || !x || !values)
         return DEFECT_NO_MEMORY;
-    TYPED(transpose)(a, m, task->a, n, m, n);
+    TYPED(turn)(task, a, task->a, m, n);
     TYPED(equilibrate)(a, m, n, scales);
     Defect defect = TYPED(decompose)(a, m, n, values, u, k, vh, k);
     while (!defect && rank < k && values[rank] > task->options->tolerance * values[0])

@@ -34,8 +34,8 @@ static Defect TYPED(svd)(Task *task)
     Defect defect =
         u && vh ? TYPED(decompose)(a, m, n, task->out[0], u, p, vh, q) : DEFECT_NO_MEMORY;
     if (!defect) {
-        TYPED(to_rows)(task->out[1], u, m, p);
-        TYPED(to_rows)(task->out[2], vh, q, n);
+        TYPED(to_rows)(task, task->out[1], u, m, p);
+        TYPED(to_rows)(task, task->out[2], vh, q, n);
     }
     return defect;
 }
@@ -69,7 +69,7 @@ static Defect TYPED(eigh)(Task *task)
     T *a = TYPED(columns_of_a)(task), *vectors = task->out[1];
     Defect defect = a ? TYPED(diagonalise)(task, a, task->out[0], vectors) : DEFECT_NO_MEMORY;
     if (!defect && vectors)
-        TYPED(to_rows)(vectors, a, task->n, task->n);
+        TYPED(to_rows)(task, vectors, a, task->n, task->n);
     return defect;
 }
 
@@ -84,7 +84,7 @@ static Defect TYPED(eig)(Task *task)
 #if PARTS == 2
     int info = LAPACK(geev, 'N', vectors ? 'V' : 'N', n, a, n, values, NULL, 1, columns, n);
     if (vectors && info == 0)
-        TYPED(to_rows)(vectors, columns, n, n);
+        TYPED(to_rows)(task, vectors, columns, n, n);
 #else
     /* Neighbouring columns hold the two parts of a conjugate pair of vectors. */
     REAL *real = parts, *imag = parts + n;

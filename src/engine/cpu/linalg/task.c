@@ -2,12 +2,13 @@
 
 #include <assert.h>
 
-Task task_new(Context *context, const RoutineCall *call)
+Task task_new(Context *context, const RoutineCall *call, int threads)
 {
     const Tensor *a = call->inputs[0], *b = call->inputs[1];
     return (Task){context,
                   call,
                   call->options,
+                  threads,
                   .m = (int)a->shape[a->rank - 2],
                   .n = (int)a->shape[a->rank - 1],
                   .r = b ? (int)b->shape[b->rank - 1] : 0};
@@ -31,7 +32,7 @@ Defect task_run(Task *task, TaskFunction *function, int64_t matrix)
     for (int index = 0; index < MAX_ROUTINE_OUTPUTS; index++)
         task->out[index] = member(call->outputs[index], batch_rank, matrix);
     task->taken = 0;
-    Defect defect = linalg_inspect(call, matrix);
+    Defect defect = linalg_inspect(call, matrix, task->threads);
     return defect ? defect : function(task);
 }
 

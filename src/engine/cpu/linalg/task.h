@@ -9,6 +9,7 @@ typedef struct Task {
     Context *context;
     const RoutineCall *call;
     const LinalgOptions *options;
+    int threads; /* for its own passes over the matrix */
     int m, n, r; /* A is m by n, and B is m by r */
     const void *a, *b;
     void *out[MAX_ROUTINE_OUTPUTS]; /* NULL where not wanted */
@@ -22,7 +23,7 @@ typedef Defect TaskFunction(Task *task);
 /* For a dtype and a routine of core/routines/linalg.h. LAPACK must be open when it is called. */
 TaskFunction *task_function(Dtype dtype, Routine routine);
 
-Task task_new(Context *context, const RoutineCall *call);
+Task task_new(Context *context, const RoutineCall *call, int threads);
 
 /* Inspects the `matrix`th of the batch, and runs `function` on it if it passes. */
 Defect task_run(Task *task, TaskFunction *function, int64_t matrix);
