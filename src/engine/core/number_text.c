@@ -10,26 +10,63 @@ static bool is_digit(char character)
     return character >= '0' && character <= '9';
 }
 
-static char *format_natural(char *text, uint64_t value, int least_digits)
+enum { GROUP = 100000000 }; /* eight digits, which are worked on at once as the bytes of a word */
+
+static const uint64_t zero_characters = 0x3030303030303030;
+
+/* The digits of a value below GROUP, the first in the lowest byte. Each step halves every lane. */
+static uint64_t spread_digits(uint64_t value)
 {
-    char digits[40], *first = digits + 20;
-    for (; value || digits + 20 - first < least_digits; value /= 10)
-        *--first = (char)('0' + value % 10);
-    memcpy(text, first, 20); /* a constant size keeps the copy inline */
-    return text + (digits + 20 - first);
+    uint64_t fours = value / 10000 | (value % 10000) << 32;
+    uint64_t hundreds = (fours * 10486 >> 20) & 0x7f0000007f;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/* Writes eight bytes, of which `count` are to stay. */
+static char *put_digits(char *text, uint64_t digits, int count)
+{
+    digits |= zero_characters;
+    memcpy(text, &digits, sizeof digits);
+    return text + count;
+}
+
+static char *format_natural(char *text, uint64_t value)
+{
+    if (value >= GROUP)
+        return put_digits(format_natural(text, value / GROUP), spread_digits(value % GROUP), 8);
+    uint64_t digits = spread_digits(value);
+    int zeros = __builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
+    return put_digits(text, digits >> 8 * zeros, 8 - zeros);
+}
+
+static char *format_magnitude(char *text, unsigned __int128 value)
+{
+    if (value <= UINT64_MAX)
+        return format_natural(text, (uint64_t)value);
+    return put_digits(format_magnitude(text, value / GROUP),
+                      spread_digits((uint64_t)(value % GROUP)), 8);
 }
 
 static char *format_integer(char *text, __int128 integer)
 {
-    static const uint64_t nineteen_digits = 10000000000000000000U;
-    unsigned __int128 magnitude =
-        integer < 0 ? -(unsigned __int128)integer : (unsigned __int128)integer;
-    if (integer < 0)
-        *text++ = '-';
-    if (magnitude <= UINT64_MAX)
-        return format_natural(text, (uint64_t)magnitude, 1);
-    text = format_natural(text, (uint64_t)(magnitude / nineteen_digits), 1);
-    return format_natural(text, (uint64_t)(magnitude % nineteen_digits), 19);
+    *text = '-';
+    return format_magnitude(text + (integer < 0),
+                            integer < 0 ? -(unsigned __int128)integer : (unsigned __int128)integer);
+}
+
+/* Measured data mostly has few digits. No two decimals of 15 digits or fewer share a double, so one
+ * that gives this double back is the shortest. NULL if that is not so with eight places. */
+static char *format_short_decimal(char *text, double magnitude)
+{
+    int64_t scaled = magnitude >= 1e-4 && magnitude < 1e7 ? (int64_t)(magnitude * GROUP + 0.5) : 0;
+    if ((double)scaled / GROUP != magnitude)
+        return NULL;
+    text = format_natural(text, (uint64_t)scaled / GROUP);
+    uint64_t places = spread_digits((uint64_t)scaled % GROUP);
+    *text = '.';
+    return places ? put_digits(text + 1, places, 8 - __builtin_clzll(places) / 8) : text;
 }
 
 /* The double that the text from `text` to `end` stands for. */
@@ -68,8 +105,11 @@ static char *format_shortest(char *text, double magnitude, Dtype dtype)
         magnitude = read_back(digits, digits_shortest(digits, magnitude, true, true));
         single = false;
     }
+    char *end = single ? NULL : format_short_decimal(text, magnitude);
+    if (end)
+        return end;
     if (magnitude < 1e16 && magnitude == (double)(int64_t)magnitude)
-        return format_natural(text, (uint64_t)magnitude, 1);
+        return format_natural(text, (uint64_t)magnitude);
     return digits_shortest(text, magnitude, single, magnitude < 1e-4 || magnitude >= 1e16);
 }
 

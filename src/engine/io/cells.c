@@ -1,7 +1,5 @@
 #include "engine/io/cells.h"
 
-#include "engine/core/number_text.h"
-
 Cells cells_new(Context *context, Dtype wanted)
 {
     Dtype final = wanted == DTYPE_NONE ? context->default_dtype : wanted;
@@ -126,29 +124,4 @@ Node *cells_finish(Cells *cells, Graph *graph, int rank, const int64_t *shape, c
     buffer_release(cells->buffer);
     *cells = cells_new(context, cells->wanted);
     return node;
-}
-
-const char *scan_long_integer(const char *text, const char *end, Number *number)
-{
-    number_parse(text, end, number);
-    return end;
-}
-
-bool text_begin(Input *input)
-{
-    static const struct {
-        const char *start, *advice;
-    } others[] = {
-        {"\xff\xfe", "it is UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`"},
-        {"\xfe\xff", "it is UTF-16; convert it with `iconv -f UTF-16 -t UTF-8`"},
-        {"\x1f\x8b", "it is compressed; pipe it through `zcat`"},
-    };
-    if (input_need(input, 1) && (*input->next < ' ' || *input->next > '~') && *input->next != '\n')
-        input_need(input, 3);
-    for (int index = 0; index < COUNT_OF(others) && input_available(input) >= 2; index++)
-        if (memcmp(input->next, others[index].start, 2) == 0)
-            return input_fail(input, "%s", others[index].advice);
-    if (input_available(input) >= 3 && memcmp(input->next, "\xef\xbb\xbf", 3) == 0)
-        input->next += 3;
-    return !input->context->failed;
 }

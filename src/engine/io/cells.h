@@ -4,11 +4,8 @@
 #pragma once
 
 #include <math.h>
-#include <string.h>
 
-#include "engine/core/digits.h"
 #include "engine/graph/graph.h"
-#include "engine/io/input.h"
 
 typedef struct Cells {
     Context *context;
@@ -76,45 +73,3 @@ static inline bool cells_append(Cells *cells, Number number)
 /* The cells as a tensor, of the default dtype unless they asked for another; poison if the context
  * has failed. Either way, they are left empty. `name` is the file's, for a warning. */
 Node *cells_finish(Cells *cells, Graph *graph, int rank, const int64_t *shape, const char *name);
-
-static inline bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
-const char *scan_long_integer(const char *text, const char *end, Number *number);
-
-/* Reads the longest decimal integer, float, "inf" or "nan" at `begin`, and returns where it ends:
- * `begin` if there is none. `single` is the cells'. */
-static inline const char *scan_real(const char *begin, const char *end, bool single, Number *number)
-{
-    if (begin == end)
-        return begin;
-    bool negative = *begin == '-';
-    const char *digits = begin + (negative | (*begin == '+')), *at = digits;
-    uint64_t natural = 0;
-    for (; at < end && is_digit(*at); at++)
-        natural = natural * 10 + (uint64_t)(*at - '0');
-    if (at > digits && (at == end || (*at != '.' && (*at | ' ') != 'e')) &&
-        (natural || !negative)) {
-        *number = number_integer(negative ? -(int64_t)(natural & INT64_MAX) : (int64_t)natural);
-        return at - digits > 18 ? scan_long_integer(begin, at, number) : at;
-    }
-    double value;
-    if ((digits < end && (*digits == '-' || *digits == '+')) ||
-        (at = digits_read_double(digits, end, &value)) == digits)
-        return begin;
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    /* Halfway between two floats, a second rounding could go the wrong way. */
-    if (single && (bits & 0x1fffffff) == 0x10000000) {
-        float narrow;
-        digits_read_float(digits, end, &narrow);
-        value = narrow;
-    }
-    *number = number_float(copysign(value, 0.5 - negative));
-    return at;
-}
-
-/* Passes the byte-order mark, if there is one. Fails on what is plainly not UTF-8 text. */
-bool text_begin(Input *input);

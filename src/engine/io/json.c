@@ -2,6 +2,7 @@
  * stacked. The data never becomes a tree: each number goes straight to its place in the tensor. */
 #include "engine/core/memory.h"
 #include "engine/io/cells.h"
+#include "engine/io/scan.h"
 #include "engine/io/sink.h"
 #include "engine/io/source.h"
 #include "engine/io/text_writer.h"

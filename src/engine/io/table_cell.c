@@ -195,7 +195,6 @@ static bool parse_respelt(Dialect dialect, Cell *cell)
             at += strlen(minus_sign) - 1;
         } else if (character == ',' && dialect.separator == ';') {
             character = '.';
-            cell->mark |= MARK_COMMA;
         } else if (character == 'D' || character == 'd') {
             character = 'e';
         }
@@ -226,6 +225,18 @@ static bool is_ambiguous(const char *text, const char *end)
     return has_digit && has_gap;
 }
 
+Marks marks_of(const char *begin, const char *end)
+{
+    begin += *begin == '-' || *begin == '+';
+    Marks marks = 0;
+    for (const char *at = begin; at < end; at++) {
+        bool groups = at > begin && at - begin <= 3 && *begin != '0' && end - at == 4 &&
+                      is_digit(at[2]) && is_digit(at[1]);
+        marks |= *at == ',' ? MARK_COMMA : *at != '.' ? 0 : groups ? MARK_GROUPING : MARK_POINT;
+    }
+    return marks || !is_digit(*begin) ? marks : MARK_NONE;
+}
+
 static bool is_missing(const char *text, const char *end)
 {
     return (end - text == 2 && match(text, end, "NA")) ||
@@ -237,12 +248,9 @@ static CellKind classify(Dialect dialect, Cell *cell)
     const char *begin = cell->begin, *end = cell->end;
     if (begin == end)
         return CELL_EMPTY;
-    if (dialect.separator == ';' && memchr(begin, '.', (size_t)(end - begin)))
-        cell->mark = MARK_POINT;
     if (parse_number(begin, end, dialect.single, &cell->number))
         return CELL_NUMBER;
-    bool is_alphabetic = (*begin | ' ') >= 'a' && (*begin | ' ') <= 'z';
-    if (!is_alphabetic && parse_respelt(dialect, cell))
+    if ((!is_letter(*begin) || match(begin, end, minus_sign)) && parse_respelt(dialect, cell))
         return CELL_NUMBER;
     return is_missing(begin, end)     ? CELL_MISSING
            : is_ambiguous(begin, end) ? CELL_AMBIGUOUS
@@ -322,9 +330,9 @@ const char *cell_read_any(Dialect dialect, const char *text, const char *end, Ce
         cell->kind = CELL_MISQUOTED;
         cell->ends_row = true;
     }
-    if (cell->kind != CELL_NUMBER) {
+    if (cell->kind != CELL_NUMBER)
         cell->number = number_float(NAN);
-        cell->mark = 0;
-    }
+    else if (dialect.separator == ';')
+        cell->marks = marks_of(cell->begin, cell->end);
     return cell->ends_row ? line_after(at, end) : at + (dialect.separator != ' ');
 }

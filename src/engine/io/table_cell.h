@@ -2,11 +2,11 @@
  * so threads may read different lines at once. A line ends at LF, CR or both. */
 #pragma once
 
-#include "engine/io/cells.h"
+#include "engine/io/scan.h"
 
 typedef struct Dialect {
     char separator; /* a space stands for any run of spaces and tabs */
-    bool single;    /* see Cells */
+    bool single;    /* see scan_real() */
 } Dialect;
 
 typedef enum CellKind {
@@ -19,22 +19,37 @@ typedef enum CellKind {
     CELL_UNFINISHED, /* the text ends inside its quotes */
 } CellKind;
 
-typedef enum DecimalMark { MARK_POINT = 1, MARK_COMMA = 2 } DecimalMark;
+/* Where ";" separates, both "." and "," may mark decimals or group thousands. */
+typedef enum Marks {
+    MARK_COMMA = 1,
+    MARK_POINT = 2,    /* that cannot be grouping */
+    MARK_GROUPING = 4, /* a point that could be, as in 12.000 */
+    MARK_NONE = 8,
+} Marks;
+
+Marks marks_of(const char *begin, const char *end);
 
 typedef struct Cell {
     Number number;           /* nan unless it is a CELL_NUMBER */
     const char *begin, *end; /* without quotes and padding */
     CellKind kind;
-    DecimalMark mark; /* 0 if it has none, or the dialect has no choice */
+    Marks marks; /* of a number, where ";" separates; else 0 */
     bool is_quoted;
     bool ends_row;
 } Cell;
+
+/* Everything beyond ASCII counts. */
+static inline bool is_letter(char character)
+{
+    return ((character | ' ') >= 'a' && (character | ' ') <= 'z') || (character & 0x80);
+}
 
 const char *cell_read_any(Dialect dialect, const char *text, const char *end, Cell *cell);
 
 /* Reads the cell at `text`, and returns where the next cell or line begins. A plain number that is
  * plainly ended takes the short way. */
-static inline const char *cell_read(Dialect dialect, const char *text, const char *end, Cell *cell)
+__attribute__((always_inline)) static inline const char *
+cell_read(Dialect dialect, const char *text, const char *end, Cell *cell)
 {
     while (text < end && *text == ' ')
         text++;
@@ -55,8 +70,7 @@ static inline const char *cell_read(Dialect dialect, const char *text, const cha
     cell->begin = text;
     cell->end = after;
     cell->kind = CELL_NUMBER;
-    cell->mark =
-        dialect.separator == ';' && memchr(text, '.', (size_t)(after - text)) ? MARK_POINT : 0;
+    cell->marks = dialect.separator == ';' ? marks_of(text, after) : 0;
     cell->is_quoted = false;
     return next;
 }

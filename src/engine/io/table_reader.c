@@ -2,6 +2,7 @@
 
 #include "engine/core/memory.h"
 #include "engine/core/resources.h"
+#include "engine/io/cells.h"
 #include "engine/io/table_survey.h"
 
 enum {
@@ -28,7 +29,9 @@ typedef struct Table {
     int64_t width;
     Names *names; /* retained, or NULL */
     uint8_t *columns;
-    DecimalMark marks;
+    uint8_t *column_marks;
+    Marks marks;  /* of all columns */
+    Word grouped; /* where a column first had both 7 and 12.000; line 0 if none has */
     Word *words;
     size_t word_count, word_capacity, words_told;
     Cells cells;
@@ -91,7 +94,7 @@ static bool fail_for_word(const Table *table, int64_t column)
         table->input, word->line, word->position,
         "'%s' is not a number, but line %lld has one in that column%s", word->text.text,
         (long long)table->line,
-        table->cells.count > 4 * table->width
+        table->names || table->cells.count > 4 * table->width
             ? ""
             : "; load() can skip lines with offset= and take a header with header=True");
 }
@@ -105,13 +108,30 @@ static Column column_of(const Cell *cell)
 }
 
 /* Whether the cell is of a piece with what has been read. */
-static bool is_expected(const Table *table, int64_t column, const Cell *cell)
+static inline bool is_expected(const Table *table, int64_t column, const Cell *cell)
 {
     Column known = table->columns[column];
     if (cell->kind == CELL_NUMBER && known == COLUMN_NUMBERS)
-        return !(cell->mark & ~table->marks);
+        return !(cell->marks & ~table->column_marks[column]);
     Column seen = column_of(cell);
     return cell->kind < CELL_AMBIGUOUS && (seen == known || (seen < known && seen <= COLUMN_NAN));
+}
+
+static Word word_of(const Table *table, int64_t column, const Cell *cell)
+{
+    return (Word){column, table->line, position_of(table, cell->begin) - cell->is_quoted,
+                  excerpt(cell->begin, cell->end)};
+}
+
+static bool learn_marks(Table *table, int64_t column, const Cell *cell)
+{
+    Marks marks = table->column_marks[column] |= cell->marks;
+    table->marks |= marks;
+    if ((marks & MARK_GROUPING) && (marks & MARK_NONE) && !table->grouped.line)
+        table->grouped = word_of(table, column, cell);
+    return !(table->marks & MARK_COMMA) || !(table->marks & (MARK_POINT | MARK_GROUPING)) ||
+           fail_in(table, cell,
+                   "makes both '.' and ',' appear in numbers; one of them may group thousands");
 }
 
 static bool learn(Table *table, int64_t column, const Cell *cell)
@@ -123,19 +143,15 @@ static bool learn(Table *table, int64_t column, const Cell *cell)
         return fail_in(table, cell, "is not a number");
     if (known == COLUMN_WORDS)
         return fail_for_word(table, column);
-    table->marks |= cell->mark;
-    if (table->marks == (MARK_POINT | MARK_COMMA))
-        return fail_in(table, cell,
-                       "makes both '.' and ',' appear in numbers; one of them may group thousands");
+    if (!learn_marks(table, column, cell))
+        return false;
     table->columns[column] = (uint8_t)seen;
     if (seen != COLUMN_WORDS)
         return true;
     if (!memory_reserve(table->input->context, &table->words, &table->word_capacity,
                         table->word_count + 1, sizeof(Word)))
         return false;
-    table->words[table->word_count++] =
-        (Word){column, table->line, position_of(table, cell->begin) - cell->is_quoted,
-               excerpt(cell->begin, cell->end)};
+    table->words[table->word_count++] = word_of(table, column, cell);
     return true;
 }
 
@@ -218,7 +234,7 @@ static bool read_row_carefully(Table *table, bool is_header)
         if (cell.ends_row != (column + 1 == table->width))
             return input_fail_at(table->input, table->line,
                                  position_of(table, cell.end) + cell.is_quoted,
-                                 "this row %s %lld cell%s, where the first has %lld",
+                                 "this row %s %lld cell%s, and the table's width is %lld",
                                  cell.ends_row ? "ends after" : "goes on past",
                                  (long long)column + 1, column ? "s" : "", (long long)table->width);
     }
@@ -363,7 +379,8 @@ static Table *open_table(Source *source)
     table->dialect.single = table->cells.single;
     /* Without a table in the sample, there may yet be one after it. */
     table->width += table->width == 0;
-    table->columns = memory_allocate(context, (size_t)table->width, 1);
+    table->columns = memory_allocate(context, (size_t)table->width, 2);
+    table->column_marks = table->columns ? table->columns + table->width : NULL;
     if (survey.has_header && (table->names = names_new(context, table->width))) {
         object_retain(&table->names->object);
         if (!context->failed && find_row(table))
@@ -403,8 +420,15 @@ static bool require_numbers(const Table *table)
                          table->words->text.text);
 }
 
-static Node *finish(Table *table, Graph *graph, int rank, const int64_t *shape)
+static Node *finish(Source *source, int rank, const int64_t *shape)
 {
+    Table *table = source->state;
+    Graph *graph = source->graph;
+    const Word *doubt = &table->grouped;
+    if (doubt->line && !(table->marks & MARK_POINT) && !source->options.separator)
+        input_fail_at(table->input, doubt->line, doubt->position,
+                      "this column has whole numbers, and others with three digits after a '.', "
+                      "which may group thousands; if it marks decimals, load() it with sep=\";\"");
     Node *tensor = cells_finish(&table->cells, graph, rank, shape, table->input->name);
     if (!graph_failed(graph))
         warn_of_words(table);
@@ -427,7 +451,9 @@ Node *table_read(Source *source)
     bool keeps_rows = rows != 1 || table->names, keeps_columns = table->width > 1;
     if (source->options.least_rank > 1)
         keeps_rows = keeps_columns = true;
-    Node *tensor = finish(table, source->graph, keeps_rows + keeps_columns, shape + !keeps_rows);
+    Node *tensor = finish(source, keeps_rows + keeps_columns, shape + !keeps_rows);
+    if (!rows && table->names && source->options.count && !graph_failed(source->graph))
+        context_warn("%s: there is a header, and no rows", source->input.name);
     for (int64_t column = 0; rows && column < table->width && !graph_failed(source->graph);
          column++)
         if (table->columns[column] == COLUMN_EMPTY)
@@ -446,5 +472,5 @@ Node *table_read_rows(Source *source, int64_t rows)
         return NULL;
     bool keeps_rows = rows != SINGLE_ROW, keeps_columns = table->width > 1;
     int64_t shape[] = {keeps_rows ? table->cells.count / table->width : 1, table->width};
-    return finish(table, source->graph, keeps_rows + keeps_columns, shape + !keeps_rows);
+    return finish(source, keeps_rows + keeps_columns, shape + !keeps_rows);
 }

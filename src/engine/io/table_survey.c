@@ -10,7 +10,7 @@ typedef struct Line {
     const char *text;
     int64_t width;
     int64_t filled; /* up to the last cell that is not empty */
-    int64_t numbers, words, faults, empties;
+    int64_t numbers, faults, empties;
     bool starts_with_word;
 } Line;
 
@@ -35,7 +35,6 @@ static bool measure_line(Dialect dialect, const char **text, const char *end, Li
                                      !strchr("+-.", *cell.begin);
         line->filled = cell.kind == CELL_EMPTY ? line->filled : line->width;
         line->numbers += cell.kind == CELL_NUMBER;
-        line->words += cell.kind == CELL_WORD;
         line->empties += cell.kind == CELL_EMPTY;
         line->faults += cell.kind >= CELL_AMBIGUOUS;
     } while (!cell.ends_row);
@@ -82,10 +81,11 @@ static bool tabs_are_padding(const Reading *reading)
     return true;
 }
 
-static bool splits(const Reading *reading)
+static bool splits(const Reading *reading, const Format *format)
 {
     return reading->count && model_line(reading)->width > 1 &&
-           !(reading->dialect.separator == '\t' && tabs_are_padding(reading));
+           !(reading->dialect.separator == '\t' && format != &tsv_format &&
+             tabs_are_padding(reading));
 }
 
 static bool is_clean(const Reading *reading)
@@ -106,7 +106,7 @@ static void choose_reading(Reading *reading, const Source *source, size_t size, 
         if (*separator != ' ' && !memchr(text, *separator, size))
             continue;
         read_lines(reading, *separator, text, end, is_all);
-        bool applies = *separator == ' ' || splits(reading);
+        bool applies = *separator == ' ' || splits(reading, source->format);
         if (applies && is_clean(reading)) {
             chosen = *separator;
             break;
@@ -142,12 +142,18 @@ static bool take_line(Input *input, size_t *size, size_t *whole)
     return true;
 }
 
+/* Excel's "sep=;". */
+static bool is_separator_line(const char *text, size_t size)
+{
+    return size > 5 && memcmp(text, "sep=", 4) == 0 && (text[5] == '\n' || text[5] == '\r');
+}
+
 /* Drops the lines that offset= skips, and the blank lines and comments after them. */
 static void skip_preamble(Source *source, Survey *survey)
 {
     Input *input = &source->input;
     for (size_t size = 0, whole = 0; take_line(input, &size, &whole); size = 0) {
-        if (survey->line > source->options.offset &&
+        if (survey->line > source->options.offset && !is_separator_line(input->next, size) &&
             line_skip((Dialect){' '}, input->next, input->next + size) == input->next)
             break;
         input->next += size;
@@ -182,26 +188,30 @@ static void sample(Source *source, Reading *reading)
         choose_reading(reading, source, size, true);
 }
 
+/* Not a spreadsheet's "#N/A"; and when it stands alone, "1O" or "$5" is more likely a slip. */
+static bool can_be_name(const Cell *cell, bool is_alone)
+{
+    if (cell->kind != CELL_WORD || (*cell->begin == '#' && !cell->is_quoted))
+        return false;
+    const char *at = cell->begin;
+    while (at < cell->end && !is_digit(*at) && !is_letter(*at))
+        at++;
+    return !is_alone || at == cell->end || is_letter(*at);
+}
+
 /* A header holds no number, and names some column that is not of labels: "ab,NA" above "cd,3" is a
  * row. */
 static bool is_header(const Reading *reading, const Line *line)
 {
     const Line *row = model_line(reading);
-    if (line->numbers || !line->words)
-        return false;
-    if (reading->anchor < 0)
-        return line + 1 == reading->lines + reading->count ? true : line->words > row->words;
-    Cell name, value = {0};
-    const char *above = line->text, *below = row->text;
-    do {
+    Cell name = {0}, value = {.kind = CELL_EMPTY, .ends_row = row == line};
+    for (const char *above = line->text, *below = row->text; !line->numbers && !name.ends_row;) {
         above = cell_read(reading->dialect, above, reading->end, &name);
-        if (value.ends_row)
+        if (!value.ends_row)
+            below = cell_read(reading->dialect, below, reading->end, &value);
+        if (can_be_name(&name, line->width == 1) && value.kind != CELL_WORD)
             return true;
-        below = cell_read(reading->dialect, below, reading->end, &value);
-        /* Alone above numbers, "1O" is more likely a slip than a name. */
-        if (name.kind == CELL_WORD && value.kind != CELL_WORD)
-            return line->width > 1 || line->starts_with_word;
-    } while (!name.ends_row);
+    }
     return false;
 }
 
@@ -268,7 +278,7 @@ bool table_survey(Source *source, Survey *survey)
                  survey->line + lines_count(input->next, start->text)};
     if (start > reading.lines && !survey->has_header && reading.dialect.separator != ' ' &&
         line_after(start[-1].text, start->text) == start->text)
-        context_warn("%s:%lld: taken for a title, as it has %lld cells where the rows have %lld",
+        context_warn("%s:%lld: taken for a title, as its width is %lld and the table's is %lld",
                      input->name, (long long)survey->line - 1, (long long)start[-1].width,
                      (long long)start->width);
     input->next = start->text;
