@@ -15,7 +15,7 @@ enum { GROUP = 100000000 }; /* eight digits, which are worked on at once as the 
 static const uint64_t zero_characters = 0x3030303030303030;
 
 /* The digits of a value below GROUP, the first in the lowest byte. Each step halves every lane. */
-static uint64_t spread_digits(uint64_t value)
+static inline uint64_t spread_digits(uint64_t value)
 {
     uint64_t fours = value / 10000 | (value % 10000) << 32;
     uint64_t hundreds = (fours * 10486 >> 20) & 0x7f0000007f;
@@ -113,7 +113,7 @@ static char *format_shortest(char *text, double magnitude, Dtype dtype)
     return digits_shortest(text, magnitude, single, magnitude < 1e-4 || magnitude >= 1e16);
 }
 
-static char *format_real(char *text, double value, Dtype dtype, int precision)
+char *number_format_real(char *text, double value, Dtype dtype, int precision)
 {
     if (isnan(value))
         return mempcpy(text, "nan", 3);
@@ -130,11 +130,11 @@ static char *format_real(char *text, double value, Dtype dtype, int precision)
 static char *format_complex(char *text, Number number, Dtype part, int precision)
 {
     if (number.real != 0 || signbit(number.real)) {
-        text = format_real(text, number.real, part, precision);
+        text = number_format_real(text, number.real, part, precision);
         if (isnan(number.imag) || !signbit(number.imag))
             *text++ = '+';
     }
-    text = format_real(text, number.imag, part, precision);
+    text = number_format_real(text, number.imag, part, precision);
     *text++ = 'j';
     return text;
 }
@@ -144,7 +144,7 @@ char *number_format(char *text, Number number, Dtype dtype, int precision)
     if (number_is_exact(number))
         text = format_integer(text, number.integer);
     else if (number.category == CATEGORY_FLOATING)
-        text = format_real(text, number.real, dtype, precision);
+        text = number_format_real(text, number.real, dtype, precision);
     else
         text = format_complex(text, number, dtype_to_real(dtype), precision);
     *text = '\0';

@@ -11,6 +11,9 @@ enum { MAX_PRECISION = 40, NUMBER_TEXT_SIZE = 128 };
  * asks for the fewest that read back to the same value of `dtype`. */
 char *number_format(char *text, Number number, Dtype dtype, int precision);
 
+/* The same for a float, with no terminator. */
+char *number_format_real(char *text, double value, Dtype dtype, int precision);
+
 /* The same for a message: number_text(number).text lives to the end of the expression. */
 typedef struct NumberText {
     char text[NUMBER_TEXT_SIZE];

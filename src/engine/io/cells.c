@@ -1,5 +1,7 @@
 #include "engine/io/cells.h"
 
+#include <math.h>
+
 Cells cells_new(Context *context, Dtype wanted)
 {
     Dtype final = wanted == DTYPE_NONE ? context->default_dtype : wanted;
@@ -25,6 +27,27 @@ static bool make_room(Cells *cells, int64_t count, Dtype dtype)
 bool cells_reserve(Cells *cells, int64_t more)
 {
     return make_room(cells, cells->count + more, cells->stored);
+}
+
+static bool float64_holds(__int128 integer)
+{
+    static const int64_t limit = (int64_t)1 << 53;
+    return (integer >= -limit && integer <= limit) ||
+           (fabs((double)integer) < 0x1p127 && (__int128)(double)integer == integer);
+}
+
+bool cells_put_any(const Cells *cells, void *slot, const Number *number)
+{
+    bool is_exact = number_is_exact(*number);
+    bool holds =
+        !dtype_is_inexact(cells->stored)
+            ? is_exact &&
+                  number_fits(cells->wanted == DTYPE_NONE ? cells->stored : cells->wanted, *number)
+        : is_exact ? cells->has_rounded || float64_holds(number->integer)
+                   : number->category <= dtype_category(cells->stored);
+    if (holds)
+        number_write(cells->stored, slot, *number);
+    return holds;
 }
 
 /* In place, and from the end, because the new form may be the larger. */
@@ -89,9 +112,9 @@ bool cells_append_slowly(Cells *cells, Number number)
         return false;
     if (cells->wanted != DTYPE_NONE)
         number = simplify(number, cells->wanted);
-    else if (!cells_put(cells, cells_end(cells), number) && !admit(cells, number))
+    else if (!cells_put(cells, cells_end(cells), &number) && !admit(cells, number))
         return false;
-    if (!cells_put(cells, cells_end(cells), number))
+    if (!cells_put(cells, cells_end(cells), &number))
         return false;
     cells->has_fraction |= !number_is_exact(number);
     cells->count++;

@@ -3,8 +3,6 @@
  * turns a run of integers into int64, and a complex number turns everything complex. */
 #pragma once
 
-#include <math.h>
-
 #include "engine/graph/graph.h"
 
 typedef struct Cells {
@@ -28,44 +26,32 @@ static inline char *cells_end(const Cells *cells)
     return cells->buffer->data + cells->count * dtype_size(cells->stored);
 }
 
-static inline bool float64_holds(__int128 integer)
-{
-    static const int64_t limit = (int64_t)1 << 53;
-    return (integer >= -limit && integer <= limit) ||
-           (fabs((double)integer) < 0x1p127 && (__int128)(double)integer == integer);
-}
+bool cells_put_any(const Cells *cells, void *slot, const Number *number);
 
 /* Writes the number at `slot`, unless that would take more than the cells' present form allows.
- * Changes nothing else, so threads may call it; the caller sees to `has_fraction`. */
-static inline bool cells_put(const Cells *cells, void *slot, Number number)
+ * Changes nothing else, so threads may call it; the caller sees to `has_fraction`. The number goes
+ * by address: copying one that has just been written stalls the processor. */
+static inline bool cells_put(const Cells *cells, void *slot, const Number *number)
 {
-    if (cells->stored == DTYPE_FLOAT64 && number.category == CATEGORY_FLOATING) {
-        *(double *)slot = number.real;
-    } else if (!dtype_is_inexact(cells->stored)) {
-        if (!number_is_exact(number) ||
-            !number_fits(cells->wanted == DTYPE_NONE ? cells->stored : cells->wanted, number))
-            return false;
-        *(uint64_t *)slot = (uint64_t)number.integer;
-    } else {
-        if (number_is_exact(number) ? !float64_holds(number.integer) && !cells->has_rounded
-                                    : cells->stored == DTYPE_FLOAT64)
-            return false;
-        ((double *)slot)[0] = number_real(number);
-        if (cells->stored == DTYPE_COMPLEX128)
-            ((double *)slot)[1] = number_imag(number);
+    if (cells->stored != DTYPE_FLOAT64 || number->category == CATEGORY_COMPLEX)
+        return cells_put_any(cells, slot, number);
+    if (number->category == CATEGORY_FLOATING) {
+        *(double *)slot = number->real;
+        return true;
     }
-    return true;
+    *(double *)slot = (double)(int64_t)number->integer;
+    return number->integer == (int32_t)number->integer || cells_put_any(cells, slot, number);
 }
 
 bool cells_append_slowly(Cells *cells, Number number);
 
 /* False on failure, and with no error if the wanted dtype cannot hold the number. */
-static inline bool cells_append(Cells *cells, Number number)
+static inline bool cells_append(Cells *cells, const Number *number)
 {
     if (!cells->buffer || cells_end(cells) == cells->buffer->data + cells->buffer->size ||
         !cells_put(cells, cells_end(cells), number))
-        return cells_append_slowly(cells, number);
-    cells->has_fraction |= !number_is_exact(number);
+        return cells_append_slowly(cells, *number);
+    cells->has_fraction |= number->category > CATEGORY_INTEGRAL;
     cells->count++;
     return true;
 }

@@ -147,7 +147,7 @@ static bool read_element(JsonReader *reader, int depth)
         reader->booleans++;
         number.category = CATEGORY_INTEGRAL;
     }
-    if (cells_append(&reader->cells, number) || reader->input->context->failed)
+    if (cells_append(&reader->cells, &number) || reader->input->context->failed)
         return !reader->input->context->failed;
     char complaint[NUMBER_TEXT_SIZE + 32];
     snprintf(complaint, sizeof complaint, "%s cannot hold %s", dtype_name(reader->cells.wanted),

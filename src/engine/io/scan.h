@@ -25,13 +25,14 @@ static inline bool is_float_tie(double value)
 }
 
 /* Signs come at random, so this must not branch. */
-static inline Number signed_float(double magnitude, bool negative)
+static inline void set_float(Number *number, double magnitude, bool negative)
 {
     uint64_t bits;
     memcpy(&bits, &magnitude, sizeof bits);
     bits |= (uint64_t)negative << 63;
-    memcpy(&magnitude, &bits, sizeof bits);
-    return number_float(magnitude);
+    number->category = CATEGORY_FLOATING;
+    memcpy(&number->real, &bits, sizeof bits);
+    number->imag = 0;
 }
 
 static inline const char *scan_float(const char *digits, const char *end, bool negative,
@@ -44,7 +45,7 @@ static inline const char *scan_float(const char *digits, const char *end, bool n
         digits_read_float(digits, end, &narrow);
         magnitude = narrow;
     }
-    *number = signed_float(magnitude, negative);
+    set_float(number, magnitude, negative);
     return after;
 }
 
@@ -99,14 +100,15 @@ scan_real(const char *begin, const char *end, bool single, Number *number)
         if (places.length == 8 || (*after | ' ') == 'e')
             return scan_float(digits, end, negative, single, number);
         double scale = powers_of_ten[places.length];
-        *number = signed_float(
-            ((double)integer * scale + (double)(int64_t)run_value(places)) / scale, negative);
+        set_float(number, ((double)integer * scale + (double)(int64_t)run_value(places)) / scale,
+                  negative);
         return single && is_float_tie(number->real)
                    ? scan_float(digits, end, negative, single, number)
                    : after;
     }
     if ((*after | ' ') == 'e' || (negative & (integer == 0)))
         return scan_float(digits, end, negative, single, number);
-    *number = number_integer((integer ^ -(int64_t)negative) + negative);
+    number->category = CATEGORY_INTEGRAL;
+    number->integer = (integer ^ -(int64_t)negative) + negative;
     return after;
 }

@@ -159,7 +159,7 @@ static bool store(Table *table, int64_t column, const Cell *cell)
 {
     if (!is_expected(table, column, cell) && !learn(table, column, cell))
         return false;
-    if (cells_append(&table->cells, cell->number))
+    if (cells_append(&table->cells, &cell->number))
         return true;
     return !table->input->context->failed &&
            input_fail_at(table->input, table->line, position_of(table, cell->begin),
@@ -189,7 +189,8 @@ static size_t read_cell(Table *table, size_t offset, Cell *cell)
         ptrdiff_t line_start = table->line_start - input->next;
         bool has_more = extend(table);
         table->line_start = input->next + line_start;
-        next = cell_read(table->dialect, input->next + offset, input->next + table->whole, cell);
+        next =
+            cell_read_any(table->dialect, input->next + offset, input->next + table->whole, cell);
         if (!has_more)
             break;
     }
@@ -267,9 +268,9 @@ static void read_stretch_quickly(const Table *shared, Stretch *stretch)
             Cell cell;
             next = cell_read(table.dialect, next, end, &cell);
             if (cell.ends_row != (column + 1 == table.width) ||
-                !is_expected(&table, column, &cell) || !cells_put(&table.cells, slot, cell.number))
+                !is_expected(&table, column, &cell) || !cells_put(&table.cells, slot, &cell.number))
                 goto give_up;
-            has_fraction |= !number_is_exact(cell.number);
+            has_fraction |= cell.number.category > CATEGORY_INTEGRAL;
         }
         count += column;
         text = next;

@@ -54,6 +54,15 @@ static char *end_row(const TextWriter *writer, char *text, int64_t done)
     return is_last ? text : repeat(text, '[', ended);
 }
 
+static char *format_element(const TextStyle *style, char *text, Dtype dtype, const void *element)
+{
+    if (style->spell)
+        return style->spell(text, number_read(dtype, element), dtype, style->precision);
+    if (dtype == DTYPE_FLOAT64)
+        return number_format_real(text, *(const double *)element, dtype, style->precision);
+    return number_format(text, number_read(dtype, element), dtype, style->precision);
+}
+
 /* Formats `count` elements, of which the first is the tensor's `first`th. */
 static char *format_elements(const TextWriter *writer, char *text, const char *elements,
                              int64_t first, int64_t count)
@@ -65,8 +74,7 @@ static char *format_elements(const TextWriter *writer, char *text, const char *e
     if (first == 0)
         text = repeat(text, '[', style->brackets);
     for (int64_t index = 0; index < count; index++) {
-        Number number = number_read(dtype, elements + index * dtype_size(dtype));
-        text = (style->spell ? style->spell : number_format)(text, number, dtype, style->precision);
+        text = format_element(style, text, dtype, elements + index * dtype_size(dtype));
         if (--left_in_row) {
             memcpy(text, style->separator, 2);
             text += separator_length;
