@@ -72,7 +72,8 @@ bool input_open(Input *input, Context *context, const char *path, bool may_map)
     if (start < 0 || start > status.st_size)
         return true;
     input->size = status.st_size - start;
-    Buffer *mapping = mapping_open(input->descriptor, is_standard ? "/dev/stdin" : path, &status);
+    Buffer *mapping =
+        mapping_open(context, input->descriptor, is_standard ? "/dev/stdin" : path, &status);
     if (mapping)
         show_whole(input, mapping, start);
     return true;

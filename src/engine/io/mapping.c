@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 typedef struct Mapping {
@@ -18,7 +19,8 @@ typedef struct Mapping {
 } Mapping;
 
 static Mapping *mappings;
-static char changed_path[PATH_MAX]; /* of a change that is still to be reported */
+static volatile sig_atomic_t has_news; /* of a fault or a change */
+static char changed_path[PATH_MAX];    /* of a change that is still to be reported */
 
 static void cover(const Mapping *mapping, int flags, int descriptor)
 {
@@ -32,7 +34,7 @@ static void on_bus_error(int number, siginfo_t *information, void *machine)
     for (Mapping *mapping = mappings; mapping; mapping = mapping->next) {
         if ((uintptr_t)information->si_addr - (uintptr_t)mapping->buffer.data <
             mapping->buffer.size) {
-            mapping->faulted = true;
+            mapping->faulted = has_news = true;
             cover(mapping, MAP_ANONYMOUS, -1);
             return;
         }
@@ -59,7 +61,7 @@ static void inspect(Mapping *mapping)
         return;
     snprintf(changed_path, sizeof changed_path, "%s", mapping->path);
     int empty = memfd_create("changed", MFD_CLOEXEC);
-    mapping->condemned = true;
+    mapping->condemned = has_news = true;
     mapping->faulted = empty < 0;
     if (empty >= 0) {
         cover(mapping, 0, empty);
@@ -71,11 +73,26 @@ bool mappings_intact(Context *context)
 {
     for (Mapping *mapping = mappings; mapping; mapping = mapping->next)
         inspect(mapping);
+    has_news = false;
     if (!*changed_path)
         return true;
     context_fail(context, "%s changed while it was in use; load it again", changed_path);
     *changed_path = '\0';
     return false;
+}
+
+/* Runs after every computation, however small, so it asks the system once a clock tick at most. */
+static bool audit(Context *context)
+{
+    static struct timespec last;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+    if (!has_news && now.tv_sec == last.tv_sec && now.tv_nsec == last.tv_nsec)
+        return true;
+    last = now;
+    if (!mappings)
+        context->audit = NULL;
+    return mappings_intact(context);
 }
 
 static void destroy_mapping(Buffer *buffer)
@@ -89,7 +106,7 @@ static void destroy_mapping(Buffer *buffer)
     free(mapping);
 }
 
-Buffer *mapping_open(int descriptor, const char *path, const struct stat *status)
+Buffer *mapping_open(Context *context, int descriptor, const char *path, const struct stat *status)
 {
     size_t size = (size_t)status->st_size;
     Mapping *mapping = calloc(1, sizeof *mapping + strlen(path) + 1);
@@ -106,6 +123,7 @@ Buffer *mapping_open(int descriptor, const char *path, const struct stat *status
     mapping->next = mappings;
     memcpy(mapping->path, path, strlen(path) + 1);
     mappings = mapping;
+    context->audit = audit;
     sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO},
               NULL);
     return &mapping->buffer;

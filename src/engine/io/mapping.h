@@ -2,7 +2,8 @@
  *
  * Another process can cut such a file short or write over it at any time. Touching the lost part
  * raises SIGBUS, which is caught and answered with zeros so that the kernel at work can finish;
- * mappings_intact() then turns the result into an error before anyone sees it. */
+ * mappings_intact(), which becomes the context's audit, then turns the result into an error before
+ * anyone sees it. */
 #pragma once
 
 #include <sys/stat.h>
@@ -10,7 +11,7 @@
 #include "engine/core/buffer.h"
 
 /* All of the open file that `path` leads to. NULL, with no error, if it cannot be mapped. */
-Buffer *mapping_open(int descriptor, const char *path, const struct stat *status);
+Buffer *mapping_open(Context *context, int descriptor, const char *path, const struct stat *status);
 
 /* Fails if a mapped file has changed since the last call, or one that changed before that has
  * been read again. Appending to a file, replacing it by renaming, and deleting it do no harm. */

@@ -123,6 +123,11 @@ Node *source_apply_options(Graph *graph, Node *tensor, const ReadOptions *option
     return mappings_intact(graph->context) ? deliver(graph, tensor, options->dtype) : node_poison;
 }
 
+static bool is_mapped(const Input *input)
+{
+    return input->buffer && !input->buffer->writable;
+}
+
 Node *source_read(Source *source)
 {
     ReadOptions rest = source->options;
@@ -130,7 +135,12 @@ Node *source_read(Source *source)
         rest.offset = 0;
         rest.count = -1;
     }
-    return source_apply_options(source->graph, source->format->read(source), &rest);
+    Node *tensor = source_apply_options(source->graph, source->format->read(source), &rest);
+    /* Scaled samples and converted dtypes then take no more memory than the mapping does. */
+    if (!graph_failed(source->graph) && !source->format->is_text && is_mapped(&source->input) &&
+        node_is_fusable(tensor))
+        tensor->decodes = true;
+    return tensor;
 }
 
 Node *source_next_from(Source *source, Node *whole, int64_t rows)
