@@ -16,19 +16,18 @@
 enum { HISTORY_LINES = 10000 };
 
 /* Variables are looked up as functions are, and so are reached through pointers. */
-#define READLINE_SYMBOLS(X)                                                                     \
-    X(add_history)                                                                              \
-    X(append_history) X(history_base) X(history_get) X(history_length) X(history_truncate_file) \
-        X(read_history) X(rl_attempted_completion_function) X(rl_attempted_completion_over)     \
-            X(rl_bind_key) X(rl_callback_handler_install) X(rl_callback_handler_remove)         \
-                X(rl_callback_read_char) X(rl_callback_sigcleanup) X(rl_change_environment)     \
-                    X(rl_check_signals) X(rl_clear_history) X(rl_complete_internal)             \
-                        X(rl_completer_quote_characters) X(rl_completer_word_break_characters)  \
-                            X(rl_completion_append_character) X(rl_completion_matches)          \
-                                X(rl_completion_quote_character) X(rl_free_line_state)          \
-                                    X(rl_insert_text) X(rl_line_buffer)                         \
-                                        X(rl_persistent_signal_handlers) X(rl_point)            \
-                                            X(rl_readline_name) X(rl_variable_bind)
+/* clang-format off */
+#define READLINE_SYMBOLS(X) \
+    X(add_history) X(append_history) X(history_base) X(history_get) X(history_length) \
+    X(history_truncate_file) X(read_history) X(rl_attempted_completion_function) \
+    X(rl_attempted_completion_over) X(rl_bind_key) X(rl_callback_handler_install) \
+    X(rl_callback_handler_remove) X(rl_callback_read_char) X(rl_callback_sigcleanup) \
+    X(rl_change_environment) X(rl_check_signals) X(rl_clear_history) X(rl_complete_internal) \
+    X(rl_completer_quote_characters) X(rl_completer_word_break_characters) \
+    X(rl_completion_append_character) X(rl_completion_matches) X(rl_completion_quote_character) \
+    X(rl_free_line_state) X(rl_insert_text) X(rl_line_buffer) X(rl_persistent_signal_handlers) \
+    X(rl_point) X(rl_readline_name) X(rl_variable_bind)
+/* clang-format on */
 
 static struct {
     READLINE_SYMBOLS(LIBRARY_FIELD)
