@@ -31,7 +31,9 @@ bool session_flush(Session *session)
 
 void session_report(Session *session)
 {
-    fflush(stdout);
+    int status;
+    if (!engine_exited(session->engine, &status))
+        fflush(stdout); /* after exit(), session_flush() does this and checks it */
     engine_report(session->engine, stderr, terminal_has_colour(STDERR_FILENO));
 }
 
