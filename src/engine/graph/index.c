@@ -145,7 +145,7 @@ static void add_tensor(Selection *selection, Node *tensor)
             node_fail(graph, "a mask of shape %s does not fit shape %s at dim %d",
                       SHAPE_TEXT(tensor), SHAPE_TEXT(x), selection->dim);
         add_offsets(selection, node_mask_positions(graph, tensor), tensor->rank);
-    } else if (tensor->rank > 0 || node_is_complex(tensor)) {
+    } else if (tensor->rank > 0 || node_is_complex(tensor) || node_is_traced(graph, tensor)) {
         add_offsets(selection, node_checked_indices(graph, tensor, x, selection->dim), 1);
     } else {
         Number index = graph_read_number(graph, tensor);
