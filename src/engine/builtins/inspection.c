@@ -3,8 +3,8 @@
 #include <time.h>
 
 #include "engine/builtins/families.h"
+#include "engine/core/memory.h"
 #include "engine/eval/operators.h"
-#include "engine/eval/text.h"
 
 /* Its value, retained, and with no temporaries left for the planner to mind. */
 static Value evaluate(const Call *call)
@@ -42,7 +42,7 @@ static Value explain(const Call *call)
     return value_none();
 }
 
-static void compute(const Call *call, const Value *value)
+static __attribute__((noinline)) void compute(const Call *call, const Value *value)
 {
     enum { TOGETHER = 16 };
     Node *nodes[TOGETHER];
@@ -106,14 +106,17 @@ static Value timeit(const Call *call)
 {
     enum { FEWEST_SAMPLES = 3, MOST_SAMPLES = 255 };
     const double shortest_sample = 5e-4;
-    double budget = argument_real(call, 1), samples[MOST_SAMPLES];
+    double budget = argument_real(call, 1);
+    double *samples = memory_allocate(call->context, MOST_SAMPLES, sizeof *samples);
     seconds_for(call, 1);
     int64_t runs = 1;
     int count = 0;
     for (double spent = 0; count < FEWEST_SAMPLES || (spent < budget && count < MOST_SAMPLES);) {
         double seconds = seconds_for(call, runs);
-        if (call->context->failed)
+        if (call->context->failed) {
+            free(samples);
             return value_none();
+        }
         spent += seconds;
         if (seconds < shortest_sample && count == 0)
             runs *= 2;
@@ -121,7 +124,9 @@ static Value timeit(const Call *call)
             samples[count++] = seconds / (double)runs;
     }
     qsort(samples, count, sizeof *samples, compare_seconds);
-    return value_number(number_float((samples[(count - 1) / 2] + samples[count / 2]) / 2));
+    double median = (samples[(count - 1) / 2] + samples[count / 2]) / 2;
+    free(samples);
+    return value_number(number_float(median));
 }
 
 const Builtin inspection_builtins[] = {

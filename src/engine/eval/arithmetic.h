@@ -6,15 +6,6 @@
 #include "engine/eval/copy.h"
 #include "engine/math/scalar.h"
 
-/* An integer of at most 64 bits. */
-ALWAYS_INLINE bool as_integer(const Number *number, int64_t *integer)
-{
-    if (number->category != CATEGORY_INTEGRAL)
-        return false;
-    *integer = halves_of(number)[0];
-    return halves_of(number)[1] == *integer >> 63;
-}
-
 /* A float, or an integer that one holds exactly. */
 ALWAYS_INLINE bool as_real(const Number *number, double *real)
 {

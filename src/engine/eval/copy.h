@@ -20,6 +20,15 @@ ALWAYS_INLINE Half *halves_of(const Number *number)
     return (Half *)&number->integer;
 }
 
+/* An integer of at most 64 bits. */
+ALWAYS_INLINE bool as_integer(const Number *number, int64_t *integer)
+{
+    if (number->category != CATEGORY_INTEGRAL)
+        return false;
+    *integer = halves_of(number)[0];
+    return halves_of(number)[1] == *integer >> 63;
+}
+
 ALWAYS_INLINE bool set_halves(Value *value, Category category, int64_t low, int64_t high)
 {
     value->kind = VALUE_NUMBER;

@@ -1,10 +1,11 @@
 /* x[...] and x.name. */
 #include <string.h>
 
+#include "engine/eval/copy.h"
 #include "engine/eval/interpreter.h"
 #include "engine/eval/operators.h"
 #include "engine/eval/text.h"
-#include "engine/graph/index.h"
+#include "engine/graph/element.h"
 
 /* Enough for a new axis beside each dimension. */
 enum { MAX_INDICES = 2 * MAX_RANK + 2 };
@@ -76,11 +77,16 @@ static void add_index(Graph *graph, Subscripts *subscripts, Index index)
 /* A tuple that stands alone between the brackets is the indices themselves. */
 static void add_value(Graph *graph, Subscripts *subscripts, const Value *value, bool is_alone)
 {
-    if (value->kind != VALUE_TUPLE || !is_alone)
+    int64_t position;
+    if (value->kind == VALUE_NUMBER && as_integer(&value->number, &position) &&
+        subscripts->index_count < MAX_INDICES) {
+        subscripts->indices[subscripts->index_count++] = (Index){INDEX_INTEGER, .start = position};
+    } else if (value->kind != VALUE_TUPLE || !is_alone) {
         add_index(graph, subscripts, read_index(graph, value));
-    else
+    } else {
         for (int64_t item = 0; item < value->tuple->count && !graph_failed(graph); item++)
             add_index(graph, subscripts, read_index(graph, &value->tuple->items[item]));
+    }
 }
 
 static bool read_path(Graph *graph, const Path *path, const Value *values, Subscripts *subscripts)
@@ -122,7 +128,10 @@ Node *tensor_with_part(Graph *graph, Node *x, const Path *path, const Value *val
         operate_in_place(graph, operation, &part, value, &part);
         value = &part;
     }
-    return node_assign(graph, x, subscripts.at, subscripts.depth, value_to_node(graph, *value));
+    Node *operand = value_to_node(graph, *value);
+    if (subscripts.depth == 1 && node_write_element(graph, x, subscripts.at, operand))
+        return x;
+    return node_assign(graph, x, subscripts.at, subscripts.depth, operand);
 }
 
 static int64_t clamp_bound(int64_t bound, int64_t length, int64_t step)

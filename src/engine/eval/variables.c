@@ -214,6 +214,10 @@ void variable_store_part(Frame *frame, const Command *command, const Value *valu
         return;
     Value whole = {VALUE_TENSOR, .tensor = updated};
     end_statement(frame, command, &whole);
+    if (updated == old && x == variable) { /* one element, written on the spot */
+        node_release(updated);
+        return;
+    }
     updated->name = path->name->name;
     if (path->loop && x == variable && is_shared(old) && !node_is_traced(graph, updated))
         detach_neighbours(frame, path->loop, old);
