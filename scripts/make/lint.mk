@@ -19,7 +19,7 @@ lint-packages:
 
 lint-python-tools: $(if $(filter $(LINT_TOOLS)/bin,$(PYTHON_TOOLS)),$(LINT_TOOLS)/installed)
 $(LINT_TOOLS)/installed: | lint-packages
-	python3 -m venv --clear $(@D) && $(@D)/bin/pip install --quiet ruff==0.16.9 mypy==1.20.0 numpy
+	python3 -m venv --clear $(@D) && $(@D)/bin/pip install --quiet ruff==0.16.9 mypy==1.20.0 numpy mpmath
 	@touch $@
 
 lint-format:
