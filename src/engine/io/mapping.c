@@ -34,7 +34,8 @@ static void on_bus_error(int number, siginfo_t *information, void *machine)
     for (Mapping *mapping = mappings; mapping; mapping = mapping->next) {
         if ((uintptr_t)information->si_addr - (uintptr_t)mapping->buffer.data <
             mapping->buffer.size) {
-            mapping->faulted = has_news = true;
+            mapping->faulted = true;
+            has_news = true;
             cover(mapping, MAP_ANONYMOUS, -1);
             return;
         }
@@ -61,7 +62,8 @@ static void inspect(Mapping *mapping)
         return;
     snprintf(changed_path, sizeof changed_path, "%s", mapping->path);
     int empty = memfd_create("changed", MFD_CLOEXEC);
-    mapping->condemned = has_news = true;
+    mapping->condemned = true;
+    has_news = true;
     mapping->faulted = empty < 0;
     if (empty >= 0) {
         cover(mapping, 0, empty);
