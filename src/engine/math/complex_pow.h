@@ -75,10 +75,11 @@ QUICK ComplexPair fine_log_c128(C128 z)
                         pair_f64(flip_f64(angle.high, z.im), flip_f64(angle.low, z.im)));
 }
 
-/* Whether the error of fine_log_c128(), times w, is still a unit or two in the last place. */
-QUICK bool is_modest_exponent(C128 w)
+/* Whether the error of fine_log_c128(z), times w, is still a unit or two in the last place. On an
+ * axis the angle has none. */
+QUICK bool is_modest_exponent(C128 z, C128 w)
 {
-    return fabs(w.re) + fabs(w.im) < 128;
+    return fabs(w.re) + fabs(w.im) < (z.re == 0 || z.im == 0 ? 0x1p14 : 0x1p7);
 }
 
 QUICK C128 power_or_zero(C128 z, C128 w, C128 power)
@@ -91,7 +92,7 @@ QUICK C128 power_or_zero(C128 z, C128 w, C128 power)
 QUICK C128 quick_pow_c128(C128 z, C128 w)
 {
     ComplexPair exponent = complex_pair_mul(fine_log_c128(z), complex_pair_of(w));
-    double modulus = only_if_f64(is_modest_exponent(w), exp_of_pair_f64(exponent.re));
+    double modulus = only_if_f64(is_modest_exponent(z, w), exp_of_pair_f64(exponent.re));
     return power_or_zero(z, w, scale_c128(cis_of_pair_f64(exponent.im), modulus));
 }
 
@@ -169,7 +170,7 @@ RARE C128 careful_pow(C128 z, C128 w)
         if (isfinite(size) || way.re == 0 || way.im == 0)
             return make_c128(way.re == 0 ? 0 : size * way.re, way.im == 0 ? 0 : size * way.im);
     }
-    bool is_ordinary = is_modest_exponent(w) && larger_part_c128(z) < 1e300 && !is_faint_c128(z);
+    bool is_ordinary = is_modest_exponent(z, w) && larger_part_c128(z) < 1e300 && !is_faint_c128(z);
     ComplexPair exponent =
         complex_pair_mul(is_ordinary ? fine_log_c128(z) : finest_log(z), complex_pair_of(w));
     if (isnan(exponent.re.high) || isnan(exponent.im.high))

@@ -5,11 +5,11 @@
 /* The C library's float functions can miss by over 2 ulp, and so can some of its double ones, where
  * those of the next wider type do not. The GPU keeps its own, since wider costs it much more. */
 #if MATH_ON_GPU
-#define IN_DOUBLE(name) LIBM(name)
-#define IN_WIDER(name) LIBM(name)
+#define IN_DOUBLE(name, x) LIBM(name)(x)
+#define IN_WIDER(name, x) LIBM(name)(x)
 #else
-#define IN_DOUBLE(name) (T) name
-#define IN_WIDER(name) (T) BY_WIDTH(name, WIDE_LIBM(name))
+#define IN_DOUBLE(name, x) ((T)name((double)(x)))
+#define IN_WIDER(name, x) BY_WIDTH(IN_DOUBLE(name, x), (T)WIDE_LIBM(name)(x))
 #endif
 
 static inline T R(add)(T a, T b)
@@ -99,7 +99,7 @@ static inline T R(exp2)(T x)
 
 static inline T R(expm1)(T x)
 {
-    return IN_DOUBLE(expm1)(x);
+    return IN_DOUBLE(expm1, x);
 }
 
 static inline T R(log)(T x)
@@ -114,12 +114,12 @@ static inline T R(log2)(T x)
 
 static inline T R(log10)(T x)
 {
-    return IN_DOUBLE(log10)(x);
+    return IN_DOUBLE(log10, x);
 }
 
 static inline T R(log1p)(T x)
 {
-    return IN_DOUBLE(log1p)(x);
+    return IN_DOUBLE(log1p, x);
 }
 
 static inline T R(sin)(T x)
@@ -134,67 +134,67 @@ static inline T R(cos)(T x)
 
 static inline T R(tan)(T x)
 {
-    return IN_DOUBLE(tan)(x);
+    return IN_DOUBLE(tan, x);
 }
 
 static inline T R(asin)(T x)
 {
-    return IN_DOUBLE(asin)(x);
+    return IN_DOUBLE(asin, x);
 }
 
 static inline T R(acos)(T x)
 {
-    return IN_DOUBLE(acos)(x);
+    return IN_DOUBLE(acos, x);
 }
 
 static inline T R(atan)(T x)
 {
-    return IN_DOUBLE(atan)(x);
+    return IN_DOUBLE(atan, x);
 }
 
 static inline T R(sinh)(T x)
 {
-    return IN_DOUBLE(sinh)(x);
+    return IN_DOUBLE(sinh, x);
 }
 
 static inline T R(cosh)(T x)
 {
-    return IN_DOUBLE(cosh)(x);
+    return IN_DOUBLE(cosh, x);
 }
 
 static inline T R(tanh)(T x)
 {
-    return IN_WIDER(tanh)(x);
+    return IN_WIDER(tanh, x);
 }
 
 static inline T R(asinh)(T x)
 {
-    return IN_DOUBLE(asinh)(x);
+    return IN_DOUBLE(asinh, x);
 }
 
 static inline T R(acosh)(T x)
 {
-    return IN_WIDER(acosh)(x);
+    return IN_WIDER(acosh, x);
 }
 
 static inline T R(atanh)(T x)
 {
-    return IN_DOUBLE(atanh)(x);
+    return IN_DOUBLE(atanh, x);
 }
 
 static inline T R(erf)(T x)
 {
-    return IN_DOUBLE(erf)(x);
+    return IN_DOUBLE(erf, x);
 }
 
 static inline T R(erfc)(T x)
 {
-    return IN_WIDER(erfc)(x);
+    return IN_WIDER(erfc, x);
 }
 
 static inline T R(lgamma)(T x)
 {
-    return IN_WIDER(lgamma)(x);
+    return IN_WIDER(lgamma, x);
 }
 
 static inline T R(fmod)(T a, T b)
@@ -219,7 +219,7 @@ static inline T R(hypot)(T a, T b)
 
 static inline T R(atan2)(T a, T b)
 {
-    return IN_DOUBLE(atan2)(a, b);
+    return LIBM(atan2)(a, b);
 }
 
 static inline T R(squared_hypot)(T a, T b)

@@ -83,7 +83,7 @@ static bool R(raise_chunk)(KERNEL_PARAMETERS, int start)
     x += start, y += start, n += start, other += start, re += start, im += start;
     Powers powers;
     for (int i = 0; i < padded(count, sizeof(T)); i++) {
-        double size = is_whole_exponent(make_c128(n[i], other[i])) ? fabs(n[i]) : 0;
+        double size = is_whole_exponent(make_c128(n[i], other[i])) ? R(abs)(n[i]) : 0;
         powers.exponents[i] = bits_of_f64(size + 0x1p52) & UINT32_MAX;
         powers.re[i] = x[i], powers.im[i] = y[i];
     }
@@ -102,12 +102,15 @@ static bool R(raise_chunk)(KERNEL_PARAMETERS, int start)
 
 QUICK void R(power)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, Z))
 {
+    if (!MATH_HAS_FMA) {
+        R(quick_binary)(KERNEL_ARGUMENTS, NULL, careful);
+        return;
+    }
     const T *n = INPUT(2), *other = INPUT(3);
     BITS wholes = 0;
-    for (int i = 0; MATH_HAS_FMA && i < count; i++)
+    for (int i = 0; i < count; i++)
         wholes += is_whole_exponent(make_c128(n[i], other[i]));
-    bool declined =
-        wholes < (BITS)count && R(try_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL);
+    bool declined = wholes < (BITS)count && R(try_binary)(KERNEL_ARGUMENTS, quick);
     for (int start = 0; wholes > 0 && start < count; start += POWER_CHUNK)
         declined |= R(raise_chunk)(planes, wiring, minimum_i32(count - start, POWER_CHUNK), start);
     if (declined)

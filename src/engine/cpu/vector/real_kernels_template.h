@@ -39,12 +39,16 @@ RARE void R(mend_binary)(KERNEL_PARAMETERS, T (*careful)(T, T))
 /* For quick forms that need a fused multiply-add. */
 QUICK void R(fused)(KERNEL_PARAMETERS, T (*quick)(T), T (*careful)(T), ScalarOp op)
 {
+    if (!MATH_HAS_FMA) {
+        R(one_by_one)(KERNEL_ARGUMENTS, careful);
+        return;
+    }
     const T *x = INPUT(0);
     T *out = OUTPUT(0);
     FLAGS declined = 0;
     INDEPENDENT
     for (int i = 0; i < padded(count, sizeof(FLAGS)); i++) {
-        out[i] = MATH_HAS_FMA ? quick(x[i]) : NAN;
+        out[i] = quick(x[i]);
         declined |= out[i] != out[i] ? (FLAGS)-1 : 0;
     }
     if (declined)
