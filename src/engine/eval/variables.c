@@ -28,7 +28,8 @@ static void batch_compute(Batch *batch)
 
 static bool can_wait(const Graph *graph, const Node *node)
 {
-    return !node_is_pending(node) || (!node->may_fail && node_is_traced(graph, node));
+    return !node_is_pending(node) || node->decodes ||
+           (!node->may_fail && node_is_traced(graph, node));
 }
 
 static void batch_add(Batch *batch, const Value *value, int depth)

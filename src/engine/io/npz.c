@@ -9,16 +9,15 @@
 #include "engine/io/sink.h"
 #include "engine/io/source.h"
 
-#define ZIP_FUNCTIONS(X)                                                                           \
-    X(zip_open_from_source)                                                                        \
-    X(zip_close)                                                                                   \
-    X(zip_discard)                                                                                 \
-    X(zip_strerror)                                                                                \
-    X(zip_error_init) X(zip_error_fini) X(zip_error_strerror) X(zip_get_num_entries)               \
-        X(zip_get_name) X(zip_stat_index) X(zip_fopen_index) X(zip_fread) X(zip_fclose)            \
-            X(zip_file_strerror) X(zip_file_add) X(zip_file_set_mtime) X(zip_set_file_compression) \
-                X(zip_source_buffer_create) X(zip_source_buffer_fragment)                          \
-                    X(zip_source_function_create) X(zip_source_free)
+/* clang-format off */
+#define ZIP_FUNCTIONS(X) \
+    X(zip_open_from_source) X(zip_close) X(zip_discard) X(zip_strerror) X(zip_error_init) \
+    X(zip_error_fini) X(zip_error_strerror) X(zip_get_num_entries) X(zip_get_name) \
+    X(zip_stat_index) X(zip_fopen_index) X(zip_fread) X(zip_fclose) X(zip_file_strerror) \
+    X(zip_file_add) X(zip_file_set_mtime) X(zip_set_file_compression) \
+    X(zip_source_buffer_create) X(zip_source_buffer_fragment) X(zip_source_function_create) \
+    X(zip_source_free)
+/* clang-format on */
 
 static struct {
     ZIP_FUNCTIONS(LIBRARY_FIELD)
