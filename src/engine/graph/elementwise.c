@@ -3,6 +3,7 @@
 #include <sys/random.h>
 
 #include "engine/graph/bare.h"
+#include "engine/graph/element.h"
 #include "engine/graph/graph.h"
 #include "engine/graph/promotion.h"
 
@@ -220,6 +221,10 @@ static bool is_ready_operand(const Node *x, Dtype dtype, bool scales)
 
 Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right)
 {
+    Node *folded = left->rank || right->rank ? NULL : node_fold(graph, op, left, right);
+    if (folded)
+        return folded;
+
     /* Most of a loop over small tensors is this, and has nothing to promote. */
     Dtype plain = left->bare ? right->dtype : left->dtype;
     if (op <= OP_DIV && dtype_is_inexact(plain) && left != right && !(left->bare && right->bare) &&

@@ -164,9 +164,24 @@ SPECIALISED void move(Direction direction, Dtype dtype, Tile tile, Pair planes)
         move_scattered(direction, dtype, tile, planes);
 }
 
-SPECIALISED void gather(Dtype dtype, const void *data, const int64_t *positions, int count,
-                        Pair planes)
+static bool is_consecutive(const int64_t *positions, int count)
 {
+    if (positions[count - 1] - positions[0] != count - 1)
+        return false;
+    int64_t differences = 0;
+    for (int at = 1; at < count; at++)
+        differences |= positions[at] - positions[at - 1] - 1;
+    return differences == 0;
+}
+
+SPECIALISED void gather(Dtype dtype, MoveRun *load_run, const void *data, const int64_t *positions,
+                        int count, Pair planes)
+{
+    if (is_consecutive(positions, count)) { /* as when whole rows are chosen */
+        load_run((char *)data + positions[0] * dtype_size(dtype), count, planes.first,
+                 planes.second);
+        return;
+    }
     pad(dtype, planes, count);
 #pragma GCC unroll 4
     for (int at = 0; at < count; at++) {
@@ -191,7 +206,7 @@ SPECIALISED void gather(Dtype dtype, const void *data, const int64_t *positions,
     static void store_run_##name(void *data, int count, void *real, void *imag)                    \
     { move_run(STORING, DTYPE_##name, data, count, (Pair){real, imag}); }                          \
     static void gather_##name(const void *data, const int64_t *at, int count, void *re, void *im)  \
-    { gather(DTYPE_##name, data, at, count, (Pair){re, im}); }
+    { gather(DTYPE_##name, load_run_##name, data, at, count, (Pair){re, im}); }
 DTYPES(INSTANTIATE)
 /* clang-format on */
 
