@@ -123,10 +123,22 @@ static void pull_back(const Call *call, Recording *recording, const Flow *from, 
     trace_pull_back(call->graph, from, count, recording->inputs.at, recording->inputs.count);
 }
 
+/* Drops the temporaries made since `mark`, but for the result. A backward sweep leaves many, which
+ * would otherwise keep every intermediate in memory if it is computed within this statement. */
+static Value tidied(const Call *call, const Object *mark, Value result)
+{
+    value_retain(result);
+    temporaries_drop(call->context, mark);
+    if (result.kind >= VALUE_TENSOR)
+        object_release_later(call->context, result.object);
+    return result;
+}
+
 enum { GRADIENT_ALONE, WITH_VALUE };
 
 static Value evaluate_gradient(const Call *call)
 {
+    const Object *mark = temporaries_mark(call->context);
     Recording recording;
     if (!record_captured(call, &recording))
         return value_none();
@@ -144,8 +156,8 @@ static Value evaluate_gradient(const Call *call)
     if (call->context->failed)
         return value_none();
     Value results[] = {cotangents_of(call, &recording), recording.result};
-    return call->builtin->variant == WITH_VALUE ? value_tuple(call->context, results, 2)
-                                                : results[0];
+    bool both = call->builtin->variant == WITH_VALUE;
+    return tidied(call, mark, both ? value_tuple(call->context, results, 2) : results[0]);
 }
 
 /* Pulling back runs f again, since a trace kept open would outlive the statement. The random
@@ -174,6 +186,7 @@ static void seed_outputs(const Call *call, Leaves *outputs)
 static Value evaluate_pullback(const Call *call)
 {
     Context *context = call->context;
+    const Object *mark = temporaries_mark(context);
     const Value *captured = call->captured;
     uint64_t seed = context->seed, drawn = context->drawn;
     context->seed = (uint64_t)captured[CAPTURED_SEED].number.integer;
@@ -189,7 +202,7 @@ static Value evaluate_pullback(const Call *call)
     if (!context->failed)
         pull_back(call, &recording, recording.outputs.at, recording.outputs.count);
     trace_end(call->graph);
-    return context->failed ? value_none() : cotangents_of(call, &recording);
+    return context->failed ? value_none() : tidied(call, mark, cotangents_of(call, &recording));
 }
 
 static Value callable_argument(const Call *call)
@@ -269,12 +282,13 @@ static Value jacobians_of(const Call *call, Recording *recording, Value result)
 
 static Value evaluate_jacobian(const Call *call)
 {
+    const Object *mark = temporaries_mark(call->context);
     Recording recording;
     if (!record_captured(call, &recording))
         return value_none();
     Value jacobians = jacobians_of(call, &recording, recording.result);
     trace_end(call->graph);
-    return jacobians;
+    return tidied(call, mark, jacobians);
 }
 
 enum { GRAD, GRAD_AND_VALUE, JACOBIAN, HESSIAN };

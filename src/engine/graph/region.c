@@ -162,9 +162,8 @@ static const Tensor *find_reusable(const Graph *graph, const Region *region, con
         return NULL;
     for (int index = 0; index < region->count - 1; index++) {
         const Node *x = region->nodes[index];
-        if (region->terms[index].kind == NODE_TENSOR && !outlives[index] &&
-            x->dtype == root->dtype && node_same_shape(x, root) &&
-            planner_may_consume(graph, root, x, region->uses[index]) &&
+        if (!node_is_pending(x) && !outlives[index] && x->dtype == root->dtype &&
+            node_same_shape(x, root) && planner_may_consume(graph, root, x, region->uses[index]) &&
             x->value->buffer->references == 1 && is_dense(x->value))
             return x->value;
     }
