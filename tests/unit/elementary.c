@@ -10,9 +10,7 @@ typedef struct Case {
     double in[4], out[2];
 } Case;
 
-static const Case rounded_cases[] = {
 #include "elementary_values.h"
-};
 
 #define INF INFINITY
 #define PI MATH_PI

@@ -28,7 +28,7 @@ def text(number: float) -> str:
 
 
 print("/* Correctly rounded values from mpmath. Written by elementary_values.py. */")
-print("/* clang-format off */")
+print("#pragma once\n\n/* clang-format off */\nstatic const Case rounded_cases[] = {")
 for name, function in FUNCTIONS.items():
     for kind in function.lanes:
         lane, points = ("c128", COMPLEX) if kind == "c" else ("f64", REAL)
@@ -40,5 +40,7 @@ for name, function in FUNCTIONS.items():
                 parts = [float(mp.re(value)), float(mp.im(value))][: 1 if kind == "f" else 2]
                 assert not any(map(math.isnan, parts))
                 inputs, outputs = (", ".join(map(text, row)) for row in (point, parts))
-                print(f"{{OP_{name.upper()}, LANE_{lane.upper()}, {{{inputs}}}, {{{outputs}}}}},")
-print("/* clang-format on */")
+                print(
+                    f"    {{OP_{name.upper()}, LANE_{lane.upper()}, {{{inputs}}}, {{{outputs}}}}},"
+                )
+print("};\n/* clang-format on */")
