@@ -15,7 +15,7 @@ enum {
 
 /* A factor that is read only once is read where it lies, in as many runs as a prefetcher follows.
  */
-enum { STREAMS = 16, MOST_DEPTH = PANEL / STRIP };
+enum { STREAMS = 16 };
 
 /* Mirroring half of a smaller Gram matrix costs more than computing it. */
 enum { LEAST_TRIANGLE = 192 };
@@ -70,9 +70,11 @@ static void choose_kernel(Blocking *blocking)
                         llabs(whole->left.column_stride) > STRIP && whole->rows > 32;
     bool streams_right = across_right && !right_is_reused && whole->columns * size > STRIP &&
                          whole->depth * whole->columns * size > LEFT_BLOCK;
+    /* A narrow panel can be deep, so that the left's rows are read in long runs. */
+    int64_t width = along_left ? least(STRIP, round_up(whole->columns * size, CACHE_LINE)) : STRIP;
     blocking->depth = least(whole->depth, blocking->by_dots               ? PANEL / 2 / size
                                           : streams_left || streams_right ? STREAMS
-                                                                          : MOST_DEPTH);
+                                                                          : PANEL / width);
 }
 
 static void choose_sizes(Blocking *blocking)
@@ -80,7 +82,8 @@ static void choose_sizes(Blocking *blocking)
     const ProductBlock *whole = &blocking->whole;
     int64_t size = blocking->size, length = blocking->depth * size;
     int64_t grain = blocking->by_dots ? 1 : STRIP / size;
-    blocking->panel = least(whole->columns, PANEL / length / grain * grain);
+    int64_t fitting = PANEL / length;
+    blocking->panel = fitting >= whole->columns ? whole->columns : fitting / grain * grain;
     blocking->columns = least(whole->columns, TASK_WIDTH / size);
 
     /* Many rows repay packing. Otherwise few are better, for each is a stream of its own. */
