@@ -115,7 +115,7 @@ static Value lfilter(const Call *call)
         results[1] =
             node_sub(graph, state, node_convolve(graph, y, filter.feedback, length - 1, order));
     }
-    for (int index = 0; index < 2 && results[index]; index++)
+    for (int index = 0; index < (filter.state ? 2 : 1); index++)
         results[index] =
             node_move_dim(graph, node_cast(graph, results[index], filter.dtype), -1, filter.dim);
     return filter.state ? value_tuple_of_nodes(call->context, results, 2)
