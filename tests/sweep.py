@@ -24,7 +24,8 @@ NO_SECOND_GRADIENT = {"digamma"}
 NO_BFLOAT = {"complex", "polar", "view_as_complex"}
 
 # BLAS, LAPACK and FFTW round differently on different numbers of threads.
-LIBRARY_FAMILIES = {"Products", "Linear algebra", "Fourier transforms", "Signals"}
+LIBRARY_FAMILIES = {"Products", "Linear algebra", "Factorisations", "Norms"}
+LIBRARY_FAMILIES |= {"Fourier transforms", "Signals", "Filters"}
 LIBRARY_USERS = {"cov", "corrcoef"}
 
 AGREE = """
@@ -127,7 +128,10 @@ def main(tcalc: str, table: str, *names: str) -> int:
     probes = [probe for probe in read_probes(Path(table)) if not names or probe.name in names]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         jobs = [
-            *(pool.submit(compare_ways, tcalc, probes, t, (1001, 70), LARGE_WAYS) for t in LARGE_DTYPES),
+            *(
+                pool.submit(compare_ways, tcalc, probes, t, (1001, 70), LARGE_WAYS)
+                for t in LARGE_DTYPES
+            ),
             *(pool.submit(compare_ways, tcalc, probes, t, (5, 7), SMALL_WAYS) for t in CATEGORY),
             *(
                 pool.submit(check_gradients, tcalc, probes, t, order)
