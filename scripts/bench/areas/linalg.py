@@ -15,7 +15,7 @@ def row(group: str, code: str, shape: tuple[int, ...], **options: Any) -> Row:  
         "g": f"randn(*{shape}) / {shape[-1]} ** 0.5",
         "b": f"randn(*{shape[:-1]}, {1 if group == SMALL else 10})",
     }
-    defaults = {
+    defaults: dict[str, Any] = {
         "target": {LARGE: 0.95, SMALL: 3}.get(group, 1),
         "dtypes": REAL + COMPLEX if group == SMALL else DOUBLE,
         "label": f"{code} {'x'.join(map(str, shape))}",

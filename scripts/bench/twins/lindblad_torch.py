@@ -26,7 +26,7 @@ def rhs(r: Tensor) -> Tensor:
 
 
 def expect(op: Tensor, r: Tensor) -> float:
-    return torch.trace(op @ r).real.item()
+    return float(torch.trace(op @ r).real.item())
 
 
 rho = torch.zeros(2 * levels, 2 * levels, dtype=torch.cdouble)

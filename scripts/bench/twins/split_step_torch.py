@@ -17,7 +17,7 @@ V = 0.5 * (x**2 + 1.3 * y**2)
 
 
 def integral(f: Tensor) -> float:
-    return f.sum().item() * dx**2
+    return float(f.sum().item() * dx**2)
 
 
 def abs2(u: Tensor) -> Tensor:

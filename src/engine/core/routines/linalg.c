@@ -40,8 +40,7 @@ bool linalg_refuse(Context *context, const RoutineCall *call, Defect defect, int
         [DEFECT_OVERFLOW] = "has a result too large for its dtype",
         [DEFECT_TOO_LARGE] = "is too large for LAPACK's 32-bit work space",
         [DEFECT_NO_MEMORY] = "needs more work space than there is memory",
-        [DEFECT_NOT_REAL] = "has a negative eigenvalue, so the result is complex; "
-                            "convert the matrix to a complex dtype first",
+        [DEFECT_NOT_REAL] = "has a negative eigenvalue; convert it to a complex dtype first",
     };
     const char *name = ((const LinalgOptions *)call->options)->name;
     const Tensor *a = call->inputs[0];
@@ -70,13 +69,13 @@ static Tensor *fetch(Context *context, const RoutineCall *call, const Tensor *in
 
 bool linalg_screen(Context *context, const RoutineCall *call)
 {
+    int64_t count = linalg_batch_count(call);
     RoutineCall host = *call;
     Tensor *copies[2] = {0};
     for (int index = 0; call->device != DEVICE_CPU && index < 2 && call->inputs[index]; index++)
         host.inputs[index] = copies[index] = fetch(context, call, call->inputs[index]);
 
-    int64_t count = linalg_batch_count(call);
-    for (int64_t matrix = 0; matrix < count && !context->failed; matrix++) {
+    for (int64_t matrix = 0; matrix < count && host.inputs[0] && !context->failed; matrix++) {
         Defect defect = linalg_inspect(&host, matrix, 1);
         if (defect)
             linalg_refuse(context, call, defect, matrix);

@@ -145,7 +145,7 @@ static Defect TYPED(solve_triangular)(Task *task)
 #if PARTS == 2 && BITS == 64
 static T shifted(T z, int shift)
 {
-    return CMPLX(ldexp(creal(z), shift), ldexp(cimag(z), shift));
+    return __builtin_complex(ldexp(creal(z), shift), ldexp(cimag(z), shift));
 }
 
 /* Moves the magnitude of z into a running exponent. */

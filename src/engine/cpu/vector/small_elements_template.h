@@ -180,6 +180,15 @@ static void TYPED(load)(E *to, const void *array, int64_t first, int area, int c
     }
     for (int at = 0; at < length; at++) /* the next group, while this one is worked on */
         __builtin_prefetch(from + (length + at) * LANES, 0, 2);
+    if (length % 2) { /* each load of a shuffle would straddle two stores, and wait for them */
+        for (int at = 0; at < length; at++) {
+            V plane;
+            for (int lane = 0; lane < LANES; lane++)
+                plane[lane] = from[lane * length + at];
+            ((V *)to)[at] = plane;
+        }
+        return;
+    }
     E spare[SMALL_SIDE * SMALL_WIDTH];
     for (int left = __builtin_ctz(LANES); left > 0; left--) {
         REAL *shuffled = (REAL *)(left % 2 ? to : spare);
@@ -193,7 +202,7 @@ static void TYPED(store)(E *elements, void *array, int64_t first, int area, int 
 {
     int length = area * PARTS;
     REAL *from = (REAL *)elements, *to = (REAL *)array + first * length;
-    if (count < LANES) {
+    if (count < LANES || length % 2) {
         for (int lane = 0; lane < count; lane++)
             for (int at = 0; at < length; at++)
                 to[lane * length + at] = from[at * LANES + lane];

@@ -1,7 +1,7 @@
 #include "engine/cpu/linalg/small.h"
 
 #include <float.h>
-#include <math.h>
+#include <tgmath.h>
 
 #include "engine/cpu/linalg/taylor.h"
 

@@ -41,7 +41,8 @@ static inline void TYPED(subtract_multiple)(E *restrict row, E factor, const E *
 
 /* Makes `a` upper triangular, with the same row operations on the r columns of `x`. Gives the
  * matrices in which a pivot has all but cancelled, and sets `odd` for an odd number of swaps. */
-static inline Mask TYPED(eliminate)(E *a, int n, E *x, int r, Mask *odd)
+static inline __attribute__((always_inline)) Mask TYPED(eliminate)(E *a, int n, E *x, int r,
+                                                                   Mask *odd)
 {
     Mask doubt = {0};
     for (int k = 0; k < n; k++) {
@@ -58,8 +59,9 @@ static inline Mask TYPED(eliminate)(E *a, int n, E *x, int r, Mask *odd)
         for (int row = 0; row < k; row++)
             above += TYPED(size)(a[row * n + k]);
         doubt |= ~(best > SUSPECT_PIVOT * above) | (best == (REAL)INFINITY);
+        E divisor = *pivot;
         for (int row = k + 1; row < n; row++) {
-            E factor = TYPED(div)(a[row * n + k], *pivot);
+            E factor = TYPED(div)(a[row * n + k], divisor);
             TYPED(subtract_multiple)(&a[row * n + k + 1], factor, pivot + 1, n - k - 1);
             TYPED(subtract_multiple)(&x[row * r], factor, &x[k * r], r);
         }
@@ -147,7 +149,7 @@ static uint32_t TYPED(cholesky)(const SmallBatch *batch, int64_t first, int coun
             if (row == k) {
                 doubt |= ~(rest.re > 0);
                 for (int lane = 0; lane < LANES; lane++)
-                    root[lane] = BITS == 64 ? sqrt(rest.re[lane]) : sqrtf(rest.re[lane]);
+                    root[lane] = sqrt(rest.re[lane]);
             }
             a[k * n + row] = (E){0};
             a[row * n + k] = row == k ? (E){.re = root} : TYPED(over)(rest, root);
