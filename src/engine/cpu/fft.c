@@ -178,9 +178,8 @@ static bool transform_dim(Context *context, Transform transform, const Tensor *i
 static bool transform_dims(Context *context, Transform transform, const Tensor *input,
                            Tensor *output, DimSet dims, double scale)
 {
-    for (int dim = input->rank - 1; dim >= 0; dim--) {
-        if (!(dims & dim_bit(dim)))
-            continue;
+    while (dims) {
+        int dim = MAX_RANK - 1 - __builtin_clzll(dims);
         dims &= ~dim_bit(dim);
         if (!transform_dim(context, transform, input, output, dim, dims ? 1 : scale))
             return false;

@@ -79,6 +79,12 @@ static bool all_finite(Dtype dtype, const void *elements, int64_t count)
     return finite;
 }
 
+static int count_threads(Context *context, const Tensor *output, const Tensor *taps, int64_t tasks)
+{
+    double work = (double)output->count * (2 + (double)taps->shape[taps->rank - 1] / 8);
+    return (int)clamp(resources_threads(context, work), 1, tasks);
+}
+
 static bool convolve(Context *context, const RoutineCall *call)
 {
     bool has_estimate = call->inputs[2];
@@ -97,9 +103,7 @@ static bool convolve(Context *context, const RoutineCall *call)
     };
     int64_t length = output->shape[output->rank - 1], blocks = (length - 1) / OUTPUT_BLOCK + 1;
     int64_t tasks = output->count / length * blocks;
-    int threads =
-        resources_threads(context, (double)output->count * (1 + (double)rows.tap_count / 8));
-#pragma omp parallel for num_threads(threads) schedule(guided)
+#pragma omp parallel for num_threads(count_threads(context, output, taps, tasks)) schedule(guided)
     for (int64_t task = 0; task < tasks; task++) {
         int64_t number = task / blocks, first = task % blocks * OUTPUT_BLOCK;
         int64_t last = clamp(first + OUTPUT_BLOCK, 0, length);
@@ -122,8 +126,7 @@ static bool recurrence(Context *context, const RoutineCall *call)
     int64_t length = output->shape[output->rank - 1], size = dtype_size(output->dtype);
     int64_t lines = output->count / length;
     const SignalKernels *kernels = signal_kernels_for(output->dtype);
-    int threads = resources_threads(context, (double)output->count * (double)(4 + feedback->count));
-#pragma omp parallel for num_threads(threads < lines ? threads : lines)
+#pragma omp parallel for num_threads(count_threads(context, output, feedback, lines))
     for (int64_t number = 0; number < lines; number++) {
         const char *source = (const char *)tensor_data(input) + number * length * size;
         char *line = (char *)tensor_data(output) + number * length * size;

@@ -117,6 +117,11 @@ static Node *factor_of(Graph *graph, const Node *call, int side)
     return conjugate ? node_conj(graph, call->inputs[side]) : call->inputs[side];
 }
 
+static Node *sum_along(Graph *graph, Node *x, int dim)
+{
+    return node_sum(graph, x, dim_bit(dim_resolve(graph->context, dim, x->rank)), false);
+}
+
 static Node *multiply(Graph *graph, Node *left, Node *right);
 
 /* The real and imaginary parts of each row become two real rows. */
@@ -149,12 +154,10 @@ static Node *multiply_in_pieces(Graph *graph, Node *left, Node *right)
         return node_poison;
     Node *pieces = multiply(graph, pieces_of(graph, left, left->rank - 1),
                             pieces_of(graph, right, right->rank - 2));
-    if (graph_failed(graph))
-        return node_poison;
     int64_t rest = depth_of(left) % DEPTH_PIECE, start = depth_of(left) - rest;
     Node *last = multiply(graph, node_slice(graph, left, -1, start, rest, 1),
                           node_slice(graph, right, -2, start, rest, 1));
-    Node *sum = node_sum(graph, pieces, dim_bit(pieces->rank - 3), false);
+    Node *sum = sum_along(graph, pieces, -3);
     return node_cast(graph, node_add(graph, sum, last), pieces->dtype);
 }
 
@@ -179,7 +182,7 @@ static Node *multiply(Graph *graph, Node *left, Node *right)
         /* Sums over nothing keep the zeros attached to whatever gradient is being taken. */
         Node *terms = node_mul(graph, node_unsqueeze(graph, as_left_matrix(graph, left), -1),
                                node_unsqueeze(graph, as_right_matrix(graph, right), -3));
-        Node *zeros = node_sum(graph, terms, dim_bit(terms->rank > 2 ? terms->rank - 2 : 0), false);
+        Node *zeros = sum_along(graph, terms, -2);
         return node_cast(graph, node_reshape(graph, zeros, &shape), dtype_widened(terms->dtype));
     }
     if (wants_pieces(left, right, &shape))
