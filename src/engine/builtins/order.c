@@ -296,9 +296,11 @@ static Value bincount(const Call *call)
 static Node *bin_of(Graph *graph, Node *x, double low, double span, double bins)
 {
     bool has_room = span * bins < FLT_MAX;
-    Node *rise = node_sub(graph, has_room ? x : node_cast(graph, x, DTYPE_FLOAT64), node_float(graph, low));
-    Node *place = has_room ? node_div(graph, node_scale(graph, rise, bins), node_float(graph, span))
-                           : node_scale(graph, node_div(graph, rise, node_float(graph, span)), bins);
+    Node *rise =
+        node_sub(graph, has_room ? x : node_cast(graph, x, DTYPE_FLOAT64), node_float(graph, low));
+    Node *place = has_room
+                      ? node_div(graph, node_scale(graph, rise, bins), node_float(graph, span))
+                      : node_scale(graph, node_div(graph, rise, node_float(graph, span)), bins);
     return node_cast(graph, place, DTYPE_INT64);
 }
 
@@ -316,7 +318,8 @@ static Value histc(const Call *call)
     }
     if (low == high) {
         double margin = fmax(1, fabs(low) * 0x1p-20);
-low -= margin; high += margin;
+        low -= margin;
+        high += margin;
     }
     if (!(low < high && isfinite(high - low)))
         return call_fail(call, "cannot divide the range from %g to %g into bins", low, high);
@@ -326,7 +329,8 @@ low -= margin; high += margin;
     Node *is_inside =
         node_binary(graph, OP_AND, node_binary(graph, OP_LE, node_float(graph, low), x),
                     node_binary(graph, OP_LE, x, node_float(graph, high)));
-    Node *bin = node_binary(graph, OP_MINIMUM, bin_of(graph, x, low, high - low, (double)bins), node_integer(graph, bins - 1));
+    Node *bin = node_binary(graph, OP_MINIMUM, bin_of(graph, x, low, high - low, (double)bins),
+                            node_integer(graph, bins - 1));
     Node *counts =
         node_tally(graph, node_where(graph, is_inside, bin, node_integer(graph, bins)), bins + 1);
     return value_of_node(node_cast(graph, node_slice(graph, counts, 0, 0, bins, 1), given->dtype));

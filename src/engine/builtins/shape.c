@@ -156,11 +156,10 @@ static Value split(const Call *call)
         return pieces(call, x, dim, given.tuple->count, 0, given.tuple);
 
     int64_t length = x->shape[dim], number = argument_integer(call, 1);
-    if (number < 0 || (number == 0 && (by_count || length > 0)))
+    if (length == 0 && number >= by_count) return pieces(call, x, dim, by_count ? number : 1, 0, NULL);
+if (number < 1)
         return call_fail(call, "the %s must be positive, not %" PRId64,
                          by_count ? "number of chunks" : "size", number);
-    if (length == 0)
-        return pieces(call, x, dim, by_count ? number : 1, 0, NULL);
     int64_t size = by_count ? (length - 1) / number + 1 : number;
     return pieces(call, x, dim, (length - 1) / size + 1, size, NULL);
 }

@@ -85,10 +85,11 @@ static void decode(Work *work, int64_t begin, int64_t end)
 static void measure(Work *work, int64_t begin, int64_t end)
 {
     Packing found, *packing = &work->packing;
-    work->job->kernels->measure(&work->members, end - begin == work->count ? packing : &found,
-                                begin, end);
-    if (end - begin == work->count)
+    if (end - begin == work->count) {
+        work->job->kernels->measure(&work->members, packing, begin, end);
         return;
+    }
+    work->job->kernels->measure(&work->members, &found, begin, end);
 #pragma omp critical
     {
         packing->least = least_of(packing->least, found.least);

@@ -75,14 +75,14 @@ Node *node_search(Graph *graph, Node *sorted, Node *values, bool right)
                          SHAPE_TEXT(sorted), SHAPE_TEXT(values));
     /* This is a comparison, so an integer need not fit the dtype that is searched. */
     Dtype dtype = node_result_type(graph, (Node *[]){sorted, values}, 2);
-if (values->rank == 0 && dtype_category(dtype) == CATEGORY_INTEGRAL) {
- Number value = graph_read_number(graph, values);
- if (!number_fits(dtype, value)) {
-   Dims scalar = dims_of(0, NULL);
-   int64_t place = value.integer < 0 ? 0 : sorted->count;
-   return node_full(graph, number_integer(place), DTYPE_INT64, sorted->device, &scalar);
- }
-}
+    if (values->rank == 0 && dtype_category(dtype) == CATEGORY_INTEGRAL) {
+        Number value = graph_read_number(graph, values);
+        if (!number_fits(dtype, value)) {
+            Dims scalar = dims_of(0, NULL);
+            int64_t place = value.integer < 0 ? 0 : sorted->count;
+            return node_full(graph, number_integer(place), DTYPE_INT64, sorted->device, &scalar);
+        }
+    }
     sorted = comparable(graph, node_cast(graph, sorted, dtype));
     values = comparable(graph, node_cast(graph, values, dtype));
     if (sorted->count == 0) {
