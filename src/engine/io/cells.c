@@ -139,12 +139,15 @@ Node *cells_finish(Cells *cells, Graph *graph, int rank, const int64_t *shape, c
     if (!context->failed && cells_reserve(cells, 0) &&
         (cells->buffer->size == size || buffer_resize(context, &cells->buffer, size)))
         tensor = tensor_wrap(context, cells->buffer, cells->stored, rank, shape);
-    if (tensor && name && cells->has_rounded && cells->wanted == DTYPE_NONE)
+    bool has_lost = tensor && name && cells->has_rounded && cells->wanted == DTYPE_NONE;
+    bool had_warned = cells->has_warned;
+    if (has_lost && !had_warned)
         context_warn("%s: integers beyond 2^53 are rounded, as the other values need floats", name);
     Node *node = node_of_tensor(graph, tensor);
     if (final_dtype(cells) != cells->stored)
         node = node_cast(graph, node, final_dtype(cells));
     buffer_release(cells->buffer);
     *cells = cells_new(context, cells->wanted);
+    cells->has_warned = had_warned || has_lost;
     return node;
 }

@@ -12,6 +12,7 @@ typedef struct Cells {
     bool single;       /* they will end as float32, or its complex form */
     bool has_fraction; /* not all were written as integers */
     bool has_rounded;  /* an integer has lost digits */
+    bool has_warned;   /* of that, in an earlier block */
     Buffer *buffer;
     int64_t count;
 } Cells;

@@ -16,7 +16,6 @@ enum {
     SMALLEST_MAPPED = 1 << 20,
     FIRST_CLAIM = 16 << 20,
     LARGEST_READ = 64 << 20, /* between two looks for an interrupt */
-    PIPE_SIZE = 1 << 20,
 };
 
 static bool would_block(int descriptor)

@@ -7,6 +7,8 @@
 
 #include "engine/core/tensor.h"
 
+enum { PIPE_SIZE = 1 << 20 }; /* what is asked for where much data passes */
+
 typedef struct Input Input;
 
 struct Input {

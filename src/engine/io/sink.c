@@ -1,5 +1,6 @@
 #include "engine/io/sink.h"
 
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -40,10 +41,12 @@ bool sink_open(Sink *sink, Graph *graph, const char *path, const char *format, i
     }
     if (!output_open(&sink->output, context, path))
         return false;
-    FILE *file = sink->output.file;
-    if (!sink->format->is_text && isatty(file == stdout ? STDOUT_FILENO : fileno(file)))
+    int descriptor = sink->output.file == stdout ? STDOUT_FILENO : fileno(sink->output.file);
+    if (!sink->format->is_text && isatty(descriptor))
         return context_fail(context, "%s is binary: send it to a file or a pipe, not a terminal",
                             sink->format->name);
+    if (!sink->format->is_text)
+        fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE); /* if it is one */
     return true;
 }
 

@@ -80,7 +80,8 @@ const char *line_skip_any(Dialect dialect, const char *text, const char *end);
 /* Where the next line begins if this one is blank, a comment or all empty cells; else `text`. */
 static inline const char *line_skip(Dialect dialect, const char *text, const char *end)
 {
-    return is_digit(*text) | (*text == '-') ? text : line_skip_any(dialect, text, end);
+    bool is_numeric = is_digit(*text) | (*text == '-'); /* signs come at random: one branch */
+    return is_numeric ? text : line_skip_any(dialect, text, end);
 }
 
 /* Where the next line begins, or `end`. */

@@ -199,7 +199,7 @@ static size_t read_cell(Table *table, size_t offset, Cell *cell)
 
 static void pass_lines_in_quotes(Table *table, size_t from, const Cell *cell)
 {
-    const char *begin = table->input->next + from, *end = cell->end;
+    const char *begin = table->input->next + from, *end = cell->end + 1; /* to the closing quote */
     for (const char *next; (next = line_after(begin, end)) < end; begin = next) {
         table->line++;
         table->line_start = next;

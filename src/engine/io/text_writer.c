@@ -4,10 +4,11 @@
 #include <omp.h>
 #include <string.h>
 
+#include "engine/core/memory.h"
 #include "engine/core/resources.h"
 
 enum {
-    PIECE = 4096,      /* elements that a thread formats before it takes its turn to write */
+    PIECE = 16384,     /* elements that a thread formats before it takes its turn to write */
     SMALL_TEXT = 8192, /* so much needs no allocation */
     WORK_PER_ELEMENT = 16,
 };
@@ -96,12 +97,13 @@ static int put(FILE *file, const char *text, const char *end)
 static int write_pieces(const TextWriter *writer, const char *elements, int64_t count, size_t room)
 {
     int threads = resources_threads(writer->context, (double)count * WORK_PER_ELEMENT), error = 0;
-    Buffer *scratch = buffer_allocate(writer->context, (size_t)threads * PIECE * room);
+    /* Room for the longest text, of which little is touched: not to be counted as a tensor is. */
+    char *scratch = memory_resize(writer->context, NULL, (size_t)threads * PIECE, room);
     if (!scratch)
         return ENOMEM;
 #pragma omp parallel for ordered schedule(static, 1) num_threads(threads)
     for (int64_t first = 0; first < count; first += PIECE) {
-        char *text = scratch->data + (size_t)omp_get_thread_num() * PIECE * room;
+        char *text = scratch + (size_t)omp_get_thread_num() * PIECE * room;
         char *end =
             format_elements(writer, text, elements + first * dtype_size(writer->tensor->dtype),
                             writer->written + first, count - first < PIECE ? count - first : PIECE);
@@ -109,7 +111,7 @@ static int write_pieces(const TextWriter *writer, const char *elements, int64_t 
         if (!error)
             error = put(writer->output->file, text, end);
     }
-    buffer_release(scratch);
+    free(scratch);
     return error;
 }
 
