@@ -9,7 +9,7 @@
 #include "engine/cpu/cpu.h"
 #include "engine/graph/graph.h"
 
-enum { ROUNDS = 400, MOST_ELEMENTS = 90000 };
+enum { ROUNDS = 400, MOST_ELEMENTS = 150000 };
 
 static Context context;
 static Graph graph;

@@ -7,11 +7,11 @@
 #include "engine/core/resources.h"
 
 enum {
-    TILES_PER_TASK = 16,
     /* More than this does not stay in the caches: it is fetched early and written past them. */
     CACHED_BYTES = 24 << 20,
     /* Fetching more than this for one tile overfills the processor's queue of misses. */
     TILE_FETCH_BYTES = 6 << 10,
+    SMALLEST_FETCHED = 256, /* elements; below this, the steps' own cost is the greater loss */
 };
 
 /* One allocation serves every launch, as most are too small to pay for their own. */
@@ -37,26 +37,19 @@ bool job_should_stop(const Job *job)
            (interrupt_requested && !job->launch->in_place);
 }
 
-static double element_count(const Job *job)
-{
-    return (double)job->tiling.count * job->tiling.rows * job->tiling.width;
-}
-
 static void work(const Job *job, int thread, int64_t begin, int64_t end, Task *task, void *state)
 {
     Worker worker;
     worker_begin(&worker, job, thread);
-    for (int64_t number = begin; number < end && !job_should_stop(job); number++)
-        task(&worker, number, state);
+    if (begin < end)
+        task(&worker, begin, end, state);
     if (job->streaming)
         job->schedule->moves->finish_streaming();
 }
 
 bool job_run(Context *context, Job *job, int64_t count, Task *task, void *state)
 {
-    const Program *program = job->launch->program;
-    int threads =
-        count == 1 ? 1 : resources_threads(context, element_count(job) * program->cost / 2);
+    int threads = count == 1 ? 1 : resources_threads(context, job->work);
     if (!reserve_scratch(context, job, threads))
         return false;
     if (threads == 1) {
@@ -72,17 +65,14 @@ bool job_run(Context *context, Job *job, int64_t count, Task *task, void *state)
     return job->launch->in_place || !context_interrupted(context);
 }
 
-static void map_tiles(Worker *worker, int64_t number, void *state)
+static void map_tiles(Worker *worker, int64_t begin, int64_t end, void *state)
 {
     (void)state;
-    const Tiling *tiling = &worker->job->tiling;
-    const Layout *layout = &worker->job->launch->layout;
-    int64_t tile = number * TILES_PER_TASK, end = tile + TILES_PER_TASK;
-    cursor_seek(&worker->cursor, tiling, layout, tile);
-    worker_run_tile(worker);
-    while (++tile < end && tile < tiling->count) {
-        cursor_advance(&worker->cursor, tiling, layout);
+    const Job *job = worker->job;
+    cursor_seek(&worker->cursor, &job->tiling, &job->launch->layout, begin);
+    for (int64_t tile = begin; tile < end && !job_should_stop(job); tile++) {
         worker_run_tile(worker);
+        cursor_advance(&worker->cursor, &job->tiling, &job->launch->layout);
     }
 }
 
@@ -106,9 +96,11 @@ static void plan_job(Job *job)
         count *= layout->shape[axis];
     bool uncached = count > CACHED_BYTES / 1024 &&
                     (double)count * (schedule->load_size + schedule->store_size) > CACHED_BYTES;
-    bool halved = uncached && schedule->block == BLOCK_SIZE &&
-                  schedule->load_size * BLOCK_SIZE > TILE_FETCH_BYTES;
-    tiling_choose(&job->tiling, layout, schedule->block >> halved);
+    int block = schedule->block;
+    while (uncached && block > SMALLEST_FETCHED && block * schedule->load_size > TILE_FETCH_BYTES)
+        block /= 2;
+    tiling_choose(&job->tiling, layout, block);
+    job->work = (double)count * job->launch->program->cost / 2;
     job->streaming =
         uncached && !job->launch->in_place && (double)count * schedule->store_size > CACHED_BYTES;
     job->line_count = 0;
@@ -128,6 +120,5 @@ bool executor_launch(Context *context, Launch *launch)
         return reduction_run(context, &job);
     if (job.tiling.count == 1)
         return map_only_tile(context, &job);
-    int64_t tasks = (job.tiling.count + TILES_PER_TASK - 1) / TILES_PER_TASK;
-    return job_run(context, &job, tasks, map_tiles, NULL);
+    return job_run(context, &job, job.tiling.count, map_tiles, NULL);
 }

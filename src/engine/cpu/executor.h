@@ -39,6 +39,7 @@ typedef struct Schedule {
     int *homes;         /* each plane's offset there; planes that are never live together share */
     int uniform_count;  /* the first steps, which run once for a launch */
     int step_count;
+    bool is_pure;                     /* it neither stores nor checks anything */
     int first_store;                  /* stores are the last steps */
     uint8_t load_sizes[MAX_OPERANDS]; /* bytes of one element, for the operands loaded per tile */
     int load_size, store_size;        /* those in all, and the same for stores */
@@ -91,6 +92,7 @@ typedef struct Job {
     Launch *launch;
     const Schedule *schedule;
     Tiling tiling;
+    double work;    /* in the units of resources_threads() */
     bool streaming; /* results are written past the caches */
     char *scratch;  /* of each thread in turn */
     size_t scratch_size;
@@ -129,8 +131,8 @@ void prefetch_share(Prefetcher *prefetcher, const Job *job);
 
 bool job_should_stop(const Job *job);
 
-/* Runs `task` for each number below `count`, on as many threads as the job deserves. */
-typedef void Task(Worker *worker, int64_t number, void *state);
+/* Shares the numbers below `count` among as many threads as the job deserves, a stretch each. */
+typedef void Task(Worker *worker, int64_t begin, int64_t end, void *state);
 bool job_run(Context *context, Job *job, int64_t count, Task *task, void *state);
 
 bool reduction_run(Context *context, Job *job);

@@ -4,9 +4,9 @@
 #include "engine/core/scalar_op.h"
 #include "engine/cpu/isa.h"
 
-/* A block holds at most BLOCK_SIZE elements, so that the planes of a program stay in L1. Planes
+/* A block holds at most BLOCK_SIZE elements: fewer unless its planes are few or narrow. Planes
  * are padded with zeros or ordinary values to a whole GROUP_SIZE, so loops need no tail. */
-enum { BLOCK_SIZE = 512, GROUP_SIZE = 16 };
+enum { BLOCK_SIZE = 2048, GROUP_SIZE = 16 };
 
 /* Where a step finds its planes, as indices, real before imaginary. */
 typedef struct Wiring {

@@ -39,8 +39,14 @@ typedef struct MoveTable {
 
 ISA_DECLARE(MoveTable, move_table);
 
-/* Combines into[i] with from[i], for the first `count` of each of `rows` rows `pitch` apart. */
-typedef void Merge(Pair into, Pair from, int count, int rows, int pitch);
+/* Combines into[i] with from[i], for the first `count` of each of `rows` rows. The rows of `into`
+ * may all be the same one. */
+typedef struct Rows {
+    int count, rows;
+    int into_pitch, from_pitch;
+} Rows;
+
+typedef void Merge(Pair into, Pair from, const Rows *rows);
 
 typedef struct MergeTable {
     /* `into` has the lane's own type, but 64 bits for sums and products of 32-bit floats. */

@@ -5,13 +5,15 @@
  * a fixed number of runs for the threads to share. Hundreds of accumulators, emptied into a second
  * set now and then, keep a sum about as accurate as pairwise summation. */
 #include <math.h>
+#include <string.h>
 
 #include "engine/cpu/executor.h"
 
 enum {
     ENOUGH_TASKS = 256,
-    SHORTEST_RUN = 32,    /* tiles */
-    EMPTYING_PERIOD = 64, /* tiles */
+    ROW_BYTES = 1024,    /* of the accumulators for one long row: enough to hide their latency */
+    LONGEST_CHAIN = 128, /* additions into one accumulator before it is emptied */
+    WORK_OF_A_RUN = 1 << 14,
 };
 
 typedef struct Reducer {
@@ -21,9 +23,11 @@ typedef struct Reducer {
     Constant identity[2];
     Merge *absorb, *merge;
     bool rows_reduced, columns_reduced;
-    int64_t runs; /* into which each result is split */
-    int64_t results_per_task;
-    char *partials; /* a pair of planes for each run, if there are several */
+    int width, count;    /* of the accumulators: a row of them, and all */
+    int emptying_period; /* in tiles */
+    bool can_settle;     /* any() or all(), with nothing else to do once the answer is known */
+    int64_t runs;        /* into which each result is split */
+    char *partials;      /* a pair of planes for each run, if there are several */
 } Reducer;
 
 static Constant extreme_identity(Lane lane, bool greatest)
@@ -36,6 +40,18 @@ static Constant extreme_identity(Lane lane, bool greatest)
     case LANE_F32: return (Constant){.f32 = greatest ? -INFINITY : INFINITY};
     default: return (Constant){.f64 = greatest ? -INFINITY : INFINITY};
     }
+}
+
+static void size_accumulators(Reducer *reducer, const Job *job)
+{
+    const Tiling *tiling = &job->tiling;
+    int few = reducer->total_sizes[0] == 8 ? ROW_BYTES / 8 : ROW_BYTES / 4;
+    bool wraps = reducer->columns_reduced && tiling->rows == 1 && tiling->width > few;
+    reducer->width = wraps ? few : tiling->width;
+    reducer->count = tiling->rows * reducer->width;
+    reducer->emptying_period = wraps ? LONGEST_CHAIN * few / tiling->width : LONGEST_CHAIN;
+    reducer->can_settle = reducer->lane == LANE_BOOL && reducer->reduction <= REDUCE_MIN && wraps &&
+                          job->schedule->is_pure;
 }
 
 static void reducer_init(Reducer *reducer, const Job *job)
@@ -60,6 +76,7 @@ static void reducer_init(Reducer *reducer, const Job *job)
         job->tiling.row_axis >= 0 && (reduced & dim_bit(job->tiling.row_axis)),
         reduced & dim_bit(job->tiling.column_axis),
     };
+    size_accumulators(reducer, job);
     if (reduction == REDUCE_PROD)
         reducer->identity[0] = total >= LANE_F64 ? (Constant){.f64 = 1} : (Constant){.u64 = 1};
     else if (reduction != REDUCE_SUM)
@@ -78,48 +95,65 @@ static Pair pair_moved(Pair pair, const int *sizes, int elements)
                   sizes[1] ? (char *)pair.second + elements * sizes[1] : NULL};
 }
 
+static void merge_all(const Reducer *reducer, Pair into, Pair from)
+{
+    reducer->merge(into, from, &(Rows){reducer->count, 1, 0, 0});
+}
+
 static void reset(const Reducer *reducer, const Job *job, Pair totals)
 {
     void *planes[] = {totals.first, totals.second};
-    for (int part = 0; part < 2 && reducer->total_sizes[part]; part++) {
+    for (int part = 0; part < 2 && reducer->total_sizes[part]; part++)
         job->schedule->moves->fill(planes[part], &reducer->identity[part],
-                                   reducer->total_sizes[part],
-                                   job->tiling.rows * job->tiling.width);
-    }
+                                   reducer->total_sizes[part], reducer->count);
 }
 
 static void absorb_tile(const Reducer *reducer, const Worker *worker, Pair totals)
 {
     const int16_t *in = worker->job->schedule->reduction->in;
     Pair tile = {worker->planes[in[0]], in[1] == NO_PLANE ? NULL : worker->planes[in[1]]};
-    int rows = worker->cursor.rows, width = worker->cursor.width, pitch = worker->job->tiling.width;
+    int rows = worker->cursor.rows, width = worker->cursor.width, pitch = reducer->width;
     if (width == pitch) {
-        reducer->absorb(totals, tile, rows * width, 1, 0);
-        return;
+        reducer->absorb(totals, tile, &(Rows){rows * width, 1, 0, 0});
+    } else if (width < pitch) {
+        reducer->absorb(totals, tile, &(Rows){width, rows, pitch, width});
+    } else { /* one long row, wrapped around its few accumulators, which are a power of two */
+        int rest = width & (pitch - 1);
+        reducer->absorb(totals, tile, &(Rows){pitch, width >> __builtin_ctz(pitch), 0, pitch});
+        if (rest)
+            reducer->absorb(totals, pair_moved(tile, reducer->sizes, width - rest),
+                            &(Rows){rest, 1, 0, 0});
     }
-    for (int row = 0; row < rows; row++)
-        reducer->absorb(pair_moved(totals, reducer->total_sizes, row * pitch),
-                        pair_moved(tile, reducer->sizes, row * width), width, 1, 0);
 }
 
-/* Accumulates `count` tiles from the cursor on, and leaves the cursor on the last. */
-static void accumulate(const Reducer *reducer, Worker *worker, int64_t count, Pair totals)
+static bool is_settled(const Reducer *reducer, Pair totals)
+{
+    return reducer->can_settle &&
+           memchr(totals.first, !reducer->identity[0].boolean, (size_t)reducer->count);
+}
+
+/* Accumulates `count` tiles from the cursor on; it stays on the last one that was needed. Returns
+ * whether that was all of them. */
+static bool accumulate(const Reducer *reducer, Worker *worker, int64_t count, Pair totals)
 {
     const Job *job = worker->job;
     Pair recent = pair_at(worker->spare + 2 * PLANE_BYTES);
     reset(reducer, job, totals);
-    for (int64_t done = 0; done < count && !job_should_stop(job); done += EMPTYING_PERIOD) {
+    for (int64_t done = 0; done < count; done += reducer->emptying_period) {
+        if (done && (job_should_stop(job) || is_settled(reducer, totals)))
+            return false;
         if (done)
             reset(reducer, job, recent);
-        for (int64_t tile = done; tile < count && tile < done + EMPTYING_PERIOD; tile++) {
+        for (int64_t tile = done; tile < count && tile < done + reducer->emptying_period; tile++) {
             if (tile)
                 cursor_advance(&worker->cursor, &job->tiling, &job->launch->layout);
             worker_run_tile(worker);
             absorb_tile(reducer, worker, done ? recent : totals);
         }
         if (done)
-            reducer->merge(totals, recent, job->tiling.rows * job->tiling.width, 1, 0);
+            merge_all(reducer, totals, recent);
     }
+    return true;
 }
 
 /* The largest power of two below `count`, which is at least 2. */
@@ -132,18 +166,22 @@ static int fold_point(int count)
 static void fold(const Reducer *reducer, const Tiling *tiling, Pair totals)
 {
     const int *sizes = reducer->total_sizes;
-    int rows = tiling->rows, width = tiling->width, pitch = width;
+    int rows = tiling->rows, width = reducer->width, pitch = width;
     while (reducer->rows_reduced && rows > 1) {
         int kept = fold_point(rows);
-        reducer->merge(totals, pair_moved(totals, sizes, kept * pitch), (rows - kept) * pitch, 1,
-                       0);
+        reducer->merge(totals, pair_moved(totals, sizes, kept * pitch),
+                       &(Rows){(rows - kept) * pitch, 1, 0, 0});
         rows = kept;
     }
     while (reducer->columns_reduced && width > 1) {
         /* The last few go one at a time, as a loop down the rows beats one across so few. */
+        if (width <= 8 && rows == 1) {
+            reducer->merge(totals, pair_moved(totals, sizes, 1), &(Rows){1, width - 1, 0, 1});
+            return;
+        }
         int kept = width > 8 ? fold_point(width) : width - 1;
-        Pair rest = pair_moved(totals, sizes, kept);
-        reducer->merge(totals, rest, width - kept, rows, pitch);
+        reducer->merge(totals, pair_moved(totals, sizes, kept),
+                       &(Rows){width - kept, rows, pitch, pitch});
         width = kept;
     }
 }
@@ -157,24 +195,21 @@ static void store_results(const Reducer *reducer, Worker *worker, Pair totals)
     Lane held = locates ? LANE_I64 : lane_table[reducer->total_lane].plane;
     fold(reducer, &job->tiling, totals);
 
-    if (reducer->rows_reduced)
-        worker->cursor.rows = 1;
-    if (reducer->columns_reduced)
-        worker->cursor.width = 1;
-    int rows = worker->cursor.rows, width = worker->cursor.width;
+    Tile target = worker_tile(worker, job->schedule->reduction->slot, dtype_size(dtype));
+    int rows = target.rows = reducer->rows_reduced ? 1 : target.rows;
+    int width = target.width = reducer->columns_reduced ? 1 : target.width;
 
     /* Packs each plane of results, and narrows it into the place of the accumulators. */
     void *results[] = {locates ? totals.second : totals.first, totals.second};
     for (int part = 0; part <= dtype_is_complex(dtype); part++) {
         void *packed = worker->spare + (2 + part) * PLANE_BYTES;
-        Tile folded = {results[part], rows, width, job->tiling.width, 1};
+        Tile folded = {results[part], rows, width, reducer->width, 1};
         moves->load[lane_table[held].dtype](&folded, packed, NULL);
         if (reducer->lane == reducer->total_lane)
             results[part] = packed;
         for (int at = 0; reducer->lane != reducer->total_lane && at < rows * width; at++)
             ((float *)results[part])[at] = (float)((double *)packed)[at];
     }
-    Tile target = worker_tile(worker, job->schedule->reduction->slot, dtype_size(dtype));
     moves->store[dtype](&target, results[0], results[1]);
 }
 
@@ -183,37 +218,42 @@ static void seek(Worker *worker, int64_t tile)
     cursor_seek(&worker->cursor, &worker->job->tiling, &worker->job->launch->layout, tile);
 }
 
-static void reduce_whole_results(Worker *worker, int64_t number, void *state)
+static void reduce_whole_results(Worker *worker, int64_t begin, int64_t end, void *state)
 {
     const Reducer *reducer = state;
-    const Tiling *tiling = &worker->job->tiling;
-    int64_t tile = number * reducer->results_per_task * tiling->per_result;
-    seek(worker, tile);
-    for (int64_t left = reducer->results_per_task;; left--) {
-        accumulate(reducer, worker, tiling->per_result, pair_at(worker->spare));
-        int rows = worker->cursor.rows, width = worker->cursor.width;
+    const Job *job = worker->job;
+    bool in_step = false; /* the cursor is on the last tile of the result before */
+    for (int64_t result = begin; result < end && !job_should_stop(job); result++) {
+        if (in_step)
+            cursor_advance(&worker->cursor, &job->tiling, &job->launch->layout);
+        else
+            seek(worker, result * job->tiling.per_result);
+        in_step = accumulate(reducer, worker, job->tiling.per_result, pair_at(worker->spare));
         store_results(reducer, worker, pair_at(worker->spare));
-        tile += tiling->per_result;
-        if (left == 1 || tile == tiling->count || job_should_stop(worker->job))
-            return;
-        worker->cursor.rows = rows;
-        worker->cursor.width = width;
-        cursor_advance(&worker->cursor, tiling, &worker->job->launch->layout);
     }
+}
+
+static size_t partial_plane_bytes(const Reducer *reducer)
+{
+    return ((size_t)(reducer->count - 1) | (GROUP_SIZE - 1)) * 8 + 8;
 }
 
 static Pair partial(const Reducer *reducer, int64_t number)
 {
-    return pair_at(reducer->partials + number * 2 * PLANE_BYTES);
+    char *planes = reducer->partials + (size_t)number * 2 * partial_plane_bytes(reducer);
+    return (Pair){planes, planes + partial_plane_bytes(reducer)};
 }
 
-static void reduce_run(Worker *worker, int64_t number, void *state)
+static void reduce_runs(Worker *worker, int64_t begin, int64_t end, void *state)
 {
     const Reducer *reducer = state;
-    int64_t tiles = worker->job->tiling.per_result, run = number % reducer->runs;
-    int64_t begin = tiles * run / reducer->runs, end = tiles * (run + 1) / reducer->runs;
-    seek(worker, number / reducer->runs * tiles + begin);
-    accumulate(reducer, worker, end - begin, partial(reducer, number));
+    int64_t tiles = worker->job->tiling.per_result;
+    for (int64_t number = begin; number < end; number++) {
+        int64_t run = number % reducer->runs, first = tiles * run / reducer->runs;
+        seek(worker, number / reducer->runs * tiles + first);
+        accumulate(reducer, worker, tiles * (run + 1) / reducer->runs - first,
+                   partial(reducer, number));
+    }
 }
 
 static void join_runs(const Reducer *reducer, const Job *job, int64_t results)
@@ -224,32 +264,35 @@ static void join_runs(const Reducer *reducer, const Job *job, int64_t results)
         int64_t first = result * reducer->runs;
         for (int64_t gap = 1; gap < reducer->runs; gap *= 2)
             for (int64_t run = first; run + gap < first + reducer->runs; run += 2 * gap)
-                reducer->merge(partial(reducer, run), partial(reducer, run + gap),
-                               job->tiling.rows * job->tiling.width, 1, 0);
+                merge_all(reducer, partial(reducer, run), partial(reducer, run + gap));
         seek(&worker, result * job->tiling.per_result);
         store_results(reducer, &worker, partial(reducer, first));
     }
+}
+
+/* More runs only as they get longer, since each costs a set of accumulators to join. */
+static int64_t count_runs(const Job *job, int64_t results)
+{
+    if (job->work < 4 * WORK_OF_A_RUN)
+        return 1;
+    double runs = fmin(sqrt(job->work / WORK_OF_A_RUN), ENOUGH_TASKS) / (double)results;
+    return (int64_t)fmin(2 * ceil(runs / 2 - 0.25), (double)job->tiling.per_result);
 }
 
 bool reduction_run(Context *context, Job *job)
 {
     Reducer reducer;
     reducer_init(&reducer, job);
-    int64_t tiles = job->tiling.per_result, results = job->tiling.count / tiles;
-    /* More runs only as they get longer, since each costs a set of accumulators to join. */
-    reducer.runs = tiles < 2 * SHORTEST_RUN ? 1 : (int64_t)sqrt((double)tiles / 16) / 2 * 2;
-    if (reducer.runs > ENOUGH_TASKS / results)
-        reducer.runs = ENOUGH_TASKS / results;
-    if (reducer.runs <= 1) {
-        reducer.results_per_task = (SHORTEST_RUN + tiles - 1) / tiles;
-        int64_t tasks = (results + reducer.results_per_task - 1) / reducer.results_per_task;
-        return job_run(context, job, tasks, reduce_whole_results, &reducer);
-    }
-    Buffer *partials = buffer_allocate(context, (size_t)(results * reducer.runs) * 2 * PLANE_BYTES);
+    int64_t results = job->tiling.count == 1 ? 1 : job->tiling.count / job->tiling.per_result;
+    reducer.runs = count_runs(job, results);
+    if (reducer.runs <= 1)
+        return job_run(context, job, results, reduce_whole_results, &reducer);
+    Buffer *partials = buffer_allocate(context, (size_t)(results * reducer.runs) * 2 *
+                                                    partial_plane_bytes(&reducer));
     if (!partials)
         return false;
     reducer.partials = partials->data;
-    bool done = job_run(context, job, results * reducer.runs, reduce_run, &reducer);
+    bool done = job_run(context, job, results * reducer.runs, reduce_runs, &reducer);
     if (done && job->launch->fault == FAULT_NONE)
         join_runs(&reducer, job, results);
     buffer_release(partials);

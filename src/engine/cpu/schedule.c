@@ -88,7 +88,7 @@ static void allocate_homes(Schedule *schedule, Allocation *allocation)
 /* Sizes the block to the homes, and turns each plane's home into an offset. */
 static void lay_out_homes(Schedule *schedule, Allocation *allocation, int plane_count)
 {
-    int bytes_per_element = 0;
+    int bytes_per_element = schedule->reduction ? 4 : 0; /* its accumulators are usually few */
     for (int home = 0; home < allocation->home_count; home++)
         bytes_per_element += allocation->sizes[home];
     schedule->block = BLOCK_SIZE;
@@ -139,8 +139,10 @@ static void add_steps(Schedule *schedule, const Program *program, bool uniform)
 
 static void measure_traffic(Schedule *schedule)
 {
+    schedule->is_pure = true;
     for (int index = schedule->uniform_count; index < schedule->step_count; index++) {
         const Step *step = &schedule->steps[index];
+        schedule->is_pure &= step->action < ACTION_CHECK;
         if (step->action == ACTION_LOAD)
             schedule->load_size += schedule->load_sizes[step->slot] = (uint8_t)step->element_size;
         else if (step->action == ACTION_STORE)

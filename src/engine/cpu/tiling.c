@@ -4,7 +4,7 @@
 
 #include "engine/cpu/executor.h"
 
-enum { TRANSPOSED_ROWS = 16 };
+enum { TRANSPOSED_ROWS = 16, TRANSPOSED_TILE = 512, POOR_TILE = 128 };
 
 /* The axis along which some operand is packed although it strides along the innermost; or -1. */
 static int transposed_axis(const Layout *layout)
@@ -22,11 +22,11 @@ static int transposed_axis(const Layout *layout)
 }
 
 /* The next axis out, unless the two together would make a poor block and another is longer. */
-static int filling_axis(const Layout *layout, int block)
+static int filling_axis(const Layout *layout)
 {
     int inner = layout->rank - 1, best = inner - 1;
     for (int axis = best - 1; axis >= 0; axis--)
-        if (layout->shape[best] * layout->shape[inner] < block / 8 &&
+        if (layout->shape[best] * layout->shape[inner] < POOR_TILE &&
             layout->shape[axis] > layout->shape[best])
             best = axis;
     return best;
@@ -37,15 +37,27 @@ static int smaller(int64_t size, int limit)
     return size < limit ? (int)size : limit;
 }
 
+/* Cuts `size` into nearly equal pieces of at most `room`, in whole groups where there is room. */
+static int even_extent(int64_t size, int room)
+{
+    if (size <= room || room < GROUP_SIZE)
+        return smaller(size, room);
+    int64_t groups = (size + GROUP_SIZE - 1) / GROUP_SIZE, most = room / GROUP_SIZE;
+    int64_t pieces = (groups + most - 1) / most;
+    return (int)((groups + pieces - 1) / pieces) * GROUP_SIZE;
+}
+
 static void choose_tile(Tiling *tiling, const Layout *layout, int block)
 {
     int inner = tiling->column_axis = layout->rank - 1;
     int transposed = transposed_axis(layout);
-    tiling->row_axis = transposed >= 0 ? transposed : filling_axis(layout, block);
+    tiling->row_axis = transposed >= 0 ? transposed : filling_axis(layout);
     int64_t height = inner > 0 ? layout->shape[tiling->row_axis] : 1;
-    int room = transposed >= 0 ? block / smaller(height, TRANSPOSED_ROWS) : block;
-    tiling->width = smaller(layout->shape[inner], room);
-    tiling->rows = height == 1 ? 1 : smaller(height, block / tiling->width);
+    int room = transposed >= 0 ? smaller(block, TRANSPOSED_TILE) / smaller(height, TRANSPOSED_ROWS)
+                               : block;
+    tiling->width = even_extent(layout->shape[inner], room);
+    tiling->rows = even_extent(height, (transposed >= 0 ? smaller(block, TRANSPOSED_TILE) : block) /
+                                           tiling->width);
 }
 
 static void add_cuts(Tiling *tiling, const Layout *layout, DimSet axes)

@@ -7,17 +7,10 @@ Tile worker_tile(const Worker *worker, int slot, int size)
 {
     const Job *job = worker->job;
     const Operand *operand = &job->launch->layout.operands[slot];
-    Tile tile = {size ? operand->data + worker->cursor.offsets[slot] * size : NULL,
-                 worker->cursor.rows, worker->cursor.width, 0,
-                 operand->strides[job->tiling.column_axis]};
-    if (tile.rows > 1) {
-        tile.row_stride = operand->strides[job->tiling.row_axis];
-        if (tile.row_stride == tile.width * tile.stride) {
-            tile.width *= tile.rows;
-            tile.rows = 1;
-        }
-    }
-    return tile;
+    return (Tile){size ? operand->data + worker->cursor.offsets[slot] * size : NULL,
+                  worker->cursor.rows, worker->cursor.width,
+                  worker->cursor.rows > 1 ? operand->strides[job->tiling.row_axis] : 0,
+                  operand->strides[job->tiling.column_axis]};
 }
 
 /* Where the step's tile begins, if it is one packed run of elements; otherwise NULL. */

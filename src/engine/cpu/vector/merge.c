@@ -1,22 +1,24 @@
 /* Reductions, as elementwise combinations of planes. No lane talks to another, so the order of
  * operations, and with it the rounding, is the same on every instruction set. */
+#include <math.h>
+
 #include "engine/cpu/movement.h"
 
 #define SPECIALISED static inline __attribute__((always_inline))
 
-typedef void Combine(Pair into, Pair from, int at);
+typedef void Combine(Pair into, int64_t to, Pair from, int64_t at);
 
-SPECIALISED void merge(Combine *combine, Pair into, Pair from, int count, int rows, int pitch)
+SPECIALISED void merge(Combine *combine, Pair into, Pair from, Rows shape)
 {
-    if (count == 1) {
-        for (int row = 0; row < rows; row++)
-            combine(into, from, row * pitch);
+    if (shape.count == 1) {
+        for (int64_t row = 0; row < shape.rows; row++)
+            combine(into, row * shape.into_pitch, from, row * shape.from_pitch);
         return;
     }
-    for (int row = 0; row < rows; row++) {
+    for (int64_t row = 0; row < shape.rows; row++) {
 #pragma omp simd
-        for (int at = row * pitch; at < row * pitch + count; at++)
-            combine(into, from, at);
+        for (int64_t column = 0; column < shape.count; column++)
+            combine(into, row * shape.into_pitch + column, from, row * shape.from_pitch + column);
     }
 }
 
@@ -26,40 +28,40 @@ SPECIALISED void merge(Combine *combine, Pair into, Pair from, int count, int ro
 
 #define TYPE uint8_t
 #define SUFFIX boolean
-#include "engine/cpu/vector/merge_lane.inc"
+#include "engine/cpu/vector/merge_template.h"
 
 #define TYPE int32_t
 #define SUFFIX i32
-#include "engine/cpu/vector/merge_lane.inc"
+#include "engine/cpu/vector/merge_template.h"
 
 #define TYPE int64_t
 #define SUFFIX i64
-#include "engine/cpu/vector/merge_lane.inc"
+#include "engine/cpu/vector/merge_template.h"
 
 #define TYPE uint64_t
 #define TOTAL uint64_t
 #define SUFFIX u64
-#include "engine/cpu/vector/merge_lane.inc"
+#include "engine/cpu/vector/merge_template.h"
 
 #define TYPE float
 #define TOTAL double
-#define HAS_COMPLEX
+#define FLOATING
 #define SUFFIX f32
-#include "engine/cpu/vector/merge_lane.inc"
+#include "engine/cpu/vector/merge_template.h"
 
 #define TYPE double
 #define TOTAL double
-#define HAS_COMPLEX
+#define FLOATING
 #define SUFFIX f64
-#include "engine/cpu/vector/merge_lane.inc"
+#include "engine/cpu/vector/merge_template.h"
 
 /* clang-format off */
 #define EXTREMES(X, suffix) X(max_##suffix) X(min_##suffix) X(argmax_##suffix) X(argmin_##suffix)
 #define TOTALS(X, suffix) X(sum_##suffix) X(prod_##suffix)
 
 #define INSTANTIATE(combine)                                                          \
-    static void merge_##combine(Pair into, Pair from, int count, int rows, int pitch) \
-    { merge(combine, into, from, count, rows, pitch); }
+    static void merge_##combine(Pair into, Pair from, const Rows *rows)               \
+    { merge(combine, into, from, *rows); }
 EXTREMES(INSTANTIATE, boolean) EXTREMES(INSTANTIATE, i32) EXTREMES(INSTANTIATE, i64)
 EXTREMES(INSTANTIATE, u64) EXTREMES(INSTANTIATE, f32) EXTREMES(INSTANTIATE, f64)
 TOTALS(INSTANTIATE, u64) TOTALS(INSTANTIATE, f32) TOTALS(INSTANTIATE, f64)

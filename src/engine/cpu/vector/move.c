@@ -152,16 +152,37 @@ SPECIALISED void move_run(Direction direction, Dtype dtype, void *data, int coun
         move_element(direction, dtype, planes, at, data, at);
 }
 
+/* Fills planes with copies of their first row, doubling what is done each time. */
+static void repeat_row(Pair planes, int row_bytes, int bytes, int parts)
+{
+    for (int part = 0; part < parts; part++) {
+        char *plane = part ? planes.second : planes.first;
+        for (int done = row_bytes; done < bytes; done *= 2)
+            memcpy(plane + done, plane, (size_t)(done < bytes - done ? done : bytes - done));
+    }
+}
+
 SPECIALISED void move(Direction direction, Dtype dtype, Tile tile, Pair planes)
 {
+    int count = tile.rows * tile.width;
+    if (tile.row_stride == tile.width * tile.stride) /* the rows are one run */
+        tile = (Tile){tile.data, 1, count, 0, tile.stride};
+    else if (tile.width == 1)
+        tile = (Tile){tile.data, 1, count, 0, tile.row_stride};
+    bool repeats = direction == LOADING && tile.row_stride == 0;
     if (direction == LOADING)
-        pad(dtype, planes, tile.rows * tile.width);
+        pad(dtype, planes, count);
+    if (repeats)
+        tile.rows = 1;
     if (tile.width >= NARROW && tile.stride == 1)
         move_rows(direction, dtype, tile, 1, planes);
     else if (tile.width >= NARROW && tile.stride == 0 && direction == LOADING)
         move_rows(direction, dtype, tile, 0, planes);
     else
         move_scattered(direction, dtype, tile, planes);
+    if (repeats && count > tile.width)
+        repeat_row(planes, tile.width * plane_size(dtype), count * plane_size(dtype),
+                   parts_of(dtype));
 }
 
 static bool is_consecutive(const int64_t *positions, int count)
