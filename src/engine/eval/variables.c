@@ -153,25 +153,13 @@ void variable_store(Frame *frame, const Command *command, const Value *source)
     replace(frame, slot_value(frame, command->target), &value, command->flags & FLAG_AT_ONCE);
 }
 
-/* After `old = x[i]`, writing to x would copy all of x to spare old. It is cheaper to give old
- * memory of its own. */
-static void detach_from(Graph *graph, const Node *x, Value *other)
+/* After `old = 2 * x[i]`, which is lazy, writing to x would copy all of x to spare old. It is
+ * cheaper to compute old. */
+static void detach_from(Graph *graph, const Node *x, const Value *other)
 {
-    if (other->kind != VALUE_TENSOR || other->tensor->count > x->count / 8 ||
-        node_is_traced(graph, other->tensor) || graph_failed(graph))
-        return;
-    Node *node = other->tensor;
-    if (node_is_pending(node) && !graph_compute(graph, &node, 1))
-        return;
-    if (node->value->buffer != x->value->buffer || node->columns)
-        return;
-    Dims shape = node_dims(node);
-    Node *copy = node_take(graph, node, node_positions(graph, node->device, &shape));
-    if (graph_failed(graph) || !graph_compute(graph, &copy, 1))
-        return;
-    copy->name = node->name;
-    other->tensor = node_retain(copy);
-    node_release(node);
+    if (other->kind == VALUE_TENSOR && other->tensor->count <= x->count / 8 &&
+        !can_wait(graph, other->tensor))
+        graph_compute(graph, &other->tensor, 1);
 }
 
 static void detach_neighbours(Frame *frame, const Loop *loop, const Node *x)
@@ -182,9 +170,7 @@ static void detach_neighbours(Frame *frame, const Loop *loop, const Node *x)
             detach_from(&engine->graph, x, &frame->locals[index]);
     for (int index = 0; index < loop->count; index++)
         detach_from(&engine->graph, x, slot_value(frame, loop->variables[index].slot));
-    for (int index = 0; !frame->outer && index < COUNT_OF(engine->answers); index++)
-        detach_from(&engine->graph, x, &engine->answers[index]->predefined);
-    temporaries_drop(&engine->context, frame->mark);
+    detach_from(&engine->graph, x, &engine->answers[0]->predefined);
 }
 
 /* Whether anything but its variable and the update itself may need the tensor's memory. */
