@@ -156,8 +156,9 @@ static Value split(const Call *call)
         return pieces(call, x, dim, given.tuple->count, 0, given.tuple);
 
     int64_t length = x->shape[dim], number = argument_integer(call, 1);
-    if (length == 0 && number >= by_count) return pieces(call, x, dim, by_count ? number : 1, 0, NULL);
-if (number < 1)
+    if (length == 0 && number >= by_count)
+        return pieces(call, x, dim, by_count ? number : 1, 0, NULL);
+    if (number < 1)
         return call_fail(call, "the %s must be positive, not %" PRId64,
                          by_count ? "number of chunks" : "size", number);
     int64_t size = by_count ? (length - 1) / number + 1 : number;
