@@ -42,6 +42,7 @@ static int64_t columns_of(const Node *right)
 
 static bool product_shape(Graph *graph, const Node *left, const Node *right, Dims *shape)
 {
+    shape->count = 0;
     if (left->rank == 0 || right->rank == 0)
         return context_fail(graph->context,
                             "cannot multiply shapes %s and %s: a matrix product needs vectors or "
@@ -51,7 +52,7 @@ static bool product_shape(Graph *graph, const Node *left, const Node *right, Dim
         return context_fail(graph->context, "cannot multiply shapes %s and %s: %lld != %lld",
                             SHAPE_TEXT(left), SHAPE_TEXT(right), (long long)depth_of(left),
                             (long long)right->shape[batch_rank(right)]);
-    for (shape->count = 0; shape->count < batch_rank(left); shape->count++)
+    for (; shape->count < batch_rank(left); shape->count++)
         shape->at[shape->count] = left->shape[shape->count];
     if (batch_rank(right) && !shape_broadcast(shape, batch_rank(right), right->shape))
         return context_fail(graph->context,
