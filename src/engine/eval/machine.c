@@ -32,14 +32,6 @@ NEVER_INLINE const Command *operate_fully(Frame *frame, const Command *at)
     return unless_failed(frame, at + 1);
 }
 
-ALWAYS_INLINE const Command *operate(Frame *frame, const Command *at, Opcode opcode)
-{
-    return short_cut(opcode, slot_value(frame, at->left), slot_value(frame, at->right),
-                     slot_value(frame, at->target))
-               ? at + 1
-               : operate_fully(frame, at);
-}
-
 ALWAYS_INLINE const Command *negate(Frame *frame, const Command *at)
 {
     const Value *value = slot_value(frame, at->left);
@@ -86,6 +78,18 @@ ALWAYS_INLINE const Command *branch(Frame *frame, const Command *at, bool when)
     if (__builtin_expect_with_probability(halves_of(&value->number)[0] == when, true, 0.01))
         return at + at->count;
     return at + 1;
+}
+
+/* Goes straight on to the command that most often follows, as a test for it costs less than the
+ * switch's indirect jump. */
+ALWAYS_INLINE const Command *operate(Frame *frame, const Command *at, Opcode opcode)
+{
+    if (!short_cut(opcode, slot_value(frame, at->left), slot_value(frame, at->right),
+                   slot_value(frame, at->target)))
+        return operate_fully(frame, at);
+    if (opcode >= DO_EQUAL)
+        return at[1].opcode == DO_JUMP_UNLESS ? branch(frame, at + 1, false) : at + 1;
+    return at[1].opcode == DO_STORE ? store(frame, at + 1) : at + 1;
 }
 
 ALWAYS_INLINE const Command *next_item(Frame *frame, const Command *at)
