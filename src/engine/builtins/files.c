@@ -32,7 +32,7 @@ static Value read_source(Source *source, const char *key)
         input_fail(&source->input, "key= is for npz and safetensors, and this is %s", format->name);
     if (graph_failed(source->graph))
         return value_none();
-    if (format->read)
+    if (!format->read_archive)
         return value_of_node(source_read(source));
     Archive *archive = format->read_archive(source);
     if (!archive)

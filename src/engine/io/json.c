@@ -113,7 +113,7 @@ static bool read_real(JsonReader *reader, Number *number)
 
 static bool read_complex(JsonReader *reader, Number *number)
 {
-    Number parts[2];
+    Number parts[2] = {0};
     bool seen[2] = {false, false};
     for (int count = 0; count < 2; count++) {
         size_t length = token_length(reader);
@@ -140,7 +140,7 @@ static bool read_element(JsonReader *reader, int depth)
     if (depth != reader->shape.count)
         return fail_for_token(reader, token_length(reader), "an array like those before");
     reader->knows_rank = true;
-    Number number;
+    Number number = number_integer(0);
     if (!(accept(reader, '{') ? read_complex(reader, &number) : read_real(reader, &number)))
         return false;
     if (number.category == CATEGORY_BOOLEAN) {

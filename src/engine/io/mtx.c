@@ -46,6 +46,11 @@ static bool fail_at_token(const Market *market, const char *expected)
                          excerpt(token, end).text, is_missing ? "" : "'");
 }
 
+static bool is_among(char character, const char *set)
+{
+    return character && strchr(set, character);
+}
+
 static const char *skip_blanks(const char *text, const char *end)
 {
     while (text < end && (*text == ' ' || *text == '\t'))
@@ -58,7 +63,7 @@ static bool take_token(Market *market)
 {
     Input *input = market->input;
     market->token = input->next = skip_blanks(input->next, input->end);
-    while (input->next < input->end && !memchr(" \t\r\n", *input->next, 4))
+    while (input->next < input->end && !is_among(*input->next, " \t\r\n"))
         input->next++;
     return input->next > market->token;
 }
@@ -69,7 +74,7 @@ static bool next_line(Market *market)
     Input *input = market->input;
     if (take_token(market))
         return fail_at_token(market, "the end of the line");
-    for (const char *first = input->next; first < input->end && memchr("%\r\n", *first, 3);) {
+    for (const char *first = input->next; first < input->end && is_among(*first, "%\r\n");) {
         market->line++;
         market->line_start = line_after(first, input->end);
         first = input->next = skip_blanks(market->line_start, input->end);

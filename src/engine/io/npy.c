@@ -140,7 +140,7 @@ static bool read_header(Input *input, Array *array)
 /* Reads the header of an array that is to be joined to `array`, and puts its rows there. */
 static bool read_continuation(Input *input, Array *array)
 {
-    Array next;
+    Array next = {0};
     if (!read_header(input, &next))
         return false;
     const Dims *old = &array->shape, *new = &next.shape;

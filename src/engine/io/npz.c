@@ -119,8 +119,10 @@ static Archive *read_archive(Source *source)
     npz->zip = file;
     for (int64_t index = 0; index < count; index++) {
         const char *name = zip.zip_get_name(file, (zip_uint64_t)index, 0);
-        if (!name && !input_fail(input, "%s", zip.zip_strerror(file)))
+        if (!name) {
+            input_fail(input, "%s", zip.zip_strerror(file));
             return NULL;
+        }
         const char *extension = strrchr(name, '.');
         size_t length =
             extension && strcmp(extension, suffix) == 0 ? (size_t)(extension - name) : strlen(name);
