@@ -3,6 +3,12 @@
 #include "gpu/launch.h"
 #include "gpu/routines.h"
 
+/* The output already holds the result. */
+static void attach(Job *job, const RoutineCall *call)
+{
+    (void)job, (void)call;
+}
+
 static GpuRoutine *const routines[ROUTINE_COUNT] = {
     [ROUTINE_SCATTER] = gpu_scatter,
     [ROUTINE_MASK_COUNT] = gpu_mask_count,
@@ -18,6 +24,7 @@ static GpuRoutine *const routines[ROUTINE_COUNT] = {
     [ROUTINE_CHOLESKY] = gpu_cholesky,
     [ROUTINE_EIGH] = gpu_eigh,
     [ROUTINE_SVD] = gpu_svd,
+    [ROUTINE_ATTACH] = attach,
 };
 
 static bool run_routine(Context *context, const RoutineCall *call)

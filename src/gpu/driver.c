@@ -118,8 +118,8 @@ static CUresult set_up_device(Gpu *gpu)
     if (!result)
         result = driver.cuDeviceGetDefaultMemPool(&gpu->pool, gpu->device);
     if (!result)
-        result = driver.cuMemPoolSetAttribute(gpu->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD,
-                                              &keep_all);
+        result =
+            driver.cuMemPoolSetAttribute(gpu->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &keep_all);
     gpu->architecture = 10 * major + minor;
     return result;
 }

@@ -20,8 +20,10 @@ static struct {
 static Library library = {"libnvrtc.so.13", "the CUDA Toolkit 13", NVRTC_FUNCTIONS(LIBRARY_SYMBOL),
                           &nvrtc, false};
 
-/* Contracting to FMA would round differently from the CPU. The driver need not keep a second cache. */
-#define COMPILER_OPTIONS "--std=c++17", "--device-as-default-execution-space", "--fmad=false", "--no-cache"
+/* Contracting to FMA would round differently from the CPU. The driver need not keep a second cache.
+ */
+#define COMPILER_OPTIONS \
+    "--std=c++17", "--device-as-default-execution-space", "--fmad=false", "--no-cache"
 
 enum { BUCKETS = 256 };
 

@@ -21,7 +21,7 @@ static void solve_batched(Job *job, Matrices a, Matrices b, int *infos)
         void *factors = a_list + first, *sides = b_list + first;
         if (cublas_check(job, BY_DTYPE(a.dtype, cublas.cublas, getrfBatched, handle, n, factors, n,
                                        pivots + first * n, infos + first, share)))
-            cublas_check(job, BY_DTYPE(a.dtype, cublas.cublas, getrsBatched, handle, CUBLAS_OP_N, n,
+            cublas_check(job, BY_DTYPE(a.dtype, cublas.cublas, getrsBatched, handle, CUBLAS_OP_T, n,
                                        (int)b.columns, factors, n, pivots + first * n, sides, n,
                                        &bad_argument, share));
     }
@@ -46,30 +46,47 @@ static void solve_each(Job *job, Matrices a, Matrices b, int *infos)
                                                         type, factors, n, pivots, type, work.device,
                                                         work.device_size, work.host, work.host_size,
                                                         infos + index)))
-            solver_check(job, cusolver.cusolverDnXgetrs(
-                                  solver->handle, solver->parameters, CUBLAS_OP_N, n, b.columns,
-                                  type, factors, n, pivots, type, matrices_at(b, index), n,
-                                  bad_argument));
+            solver_check(job,
+                         cusolver.cusolverDnXgetrs(solver->handle, solver->parameters, CUBLAS_OP_T,
+                                                   n, b.columns, type, factors, n, pivots, type,
+                                                   matrices_at(b, index), n, bad_argument));
     }
     workspace_free(job, &work);
 }
 
-/* Without a right-hand side, it inverts. */
+/* Works in `dtype`, and like the CPU factors the transpose. Without a right-hand side, it inverts.
+ * Gives the first matrix that is singular, or -1. */
+static int64_t solve_in(Dtype dtype, const Job *whole, const RoutineCall *call)
+{
+    Job job = job_begin(whole->context, whole->device);
+    Matrices x = matrices_of(call->outputs[0]);
+    Matrices a = matrices_new(&job, dtype, x.count, x.rows, x.rows);
+    Matrices b = matrices_new(&job, dtype, x.count, x.rows, x.columns);
+    matrices_copy(&job, a, matrices_transposed(matrices_of(call->inputs[0])), false);
+    if (call->inputs[1])
+        matrices_copy(&job, b, matrices_of(call->inputs[1]), false);
+    else
+        matrices_run(&job, "set_identity", b, 0);
+    int *infos = infos_new(&job, a.count);
+    (is_batched(a) ? solve_batched : solve_each)(&job, a, b, infos);
+    matrices_find_lost_pivots(&job, a, infos);
+    matrices_copy(&job, x, b, false);
+    int64_t singular = infos_find(&job, infos, a.count);
+    job_end(&job);
+    return singular;
+}
+
 void gpu_solve(Job *job, const RoutineCall *call)
 {
     if (!solver_screen(job, call))
         return;
-    Matrices a = matrices_duplicate(job, matrices_of(call->inputs[0]));
-    Matrices x = matrices_of(call->outputs[0]);
-    Matrices b = matrices_new(job, x.dtype, x.count, x.rows, x.columns);
-    if (call->inputs[1])
-        matrices_copy(job, b, matrices_of(call->inputs[1]), false);
-    else
-        matrices_run(job, "set_identity", b, 0);
-    int *infos = infos_new(job, a.count);
-    (is_batched(a) ? solve_batched : solve_each)(job, a, b, infos);
-    if (infos_check(job, call, infos, DEFECT_SINGULAR))
-        matrices_copy(job, x, b, false);
+    Dtype dtype = call->inputs[0]->dtype, wide = dtype_promote(dtype, DTYPE_FLOAT64);
+    int64_t singular = solve_in(dtype, job, call);
+    /* Among millions of matrices, a few come close to singular in 32 bits by chance. */
+    if (singular >= 0 && wide != dtype)
+        singular = solve_in(wide, job, call);
+    if (singular >= 0)
+        linalg_refuse(job->context, call, DEFECT_SINGULAR, singular);
 }
 
 static void cholesky_batched(Job *job, const Solver *solver, Matrices a, int *infos)

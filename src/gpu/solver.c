@@ -1,5 +1,7 @@
 #include "gpu/solver.h"
 
+#include <float.h>
+
 #include "engine/core/memory.h"
 #include "gpu/kernel.h"
 #include "gpu/sketch.h"
@@ -73,8 +75,8 @@ Matrices matrices_of(const Tensor *tensor)
 {
     int64_t rows = tensor->shape[tensor->rank - 2], columns = tensor->shape[tensor->rank - 1];
     int64_t size = rows * columns;
-    return (Matrices){tensor->dtype, tensor->count / size, rows, columns, tensor_data(tensor),
-                      columns,       1,                    size};
+    return (Matrices){
+        tensor->dtype, tensor->count / size, rows, columns, tensor_data(tensor), columns, 1, size};
 }
 
 Matrices matrices_new(Job *job, Dtype dtype, int64_t count, int64_t rows, int64_t columns)
@@ -127,6 +129,15 @@ void matrices_run(Job *job, const char *kernel, Matrices matrices, double tolera
                                  divisor_of(matrices.rows), tolerance, job->gpu->flag};
     kernel_run(job, source_for("matrices", matrices.dtype).text, kernel, arguments.count,
                &arguments);
+}
+
+void matrices_find_lost_pivots(Job *job, Matrices factors, int *infos)
+{
+    double epsilon = dtype_to_real(factors.dtype) == DTYPE_FLOAT32 ? FLT_EPSILON : DBL_EPSILON;
+    MatrixArguments arguments = {factors.data, factors.count * factors.stride,
+                                 divisor_of(factors.rows), epsilon, infos};
+    kernel_run(job, source_for("matrices", factors.dtype).text, "find_lost_pivots",
+               factors.count * factors.rows, &arguments);
 }
 
 bool solver_screen(Job *job, const RoutineCall *call)

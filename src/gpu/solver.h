@@ -1,7 +1,7 @@
 /* What the factorisations share: cuSOLVER, and batches of column-major matrices for it to work on.
  *
- * The libraries overwrite their input, so each routine copies its matrices anyway, and transposes
- * them on the way. They then pivot and fail as they do on the CPU. */
+ * The libraries overwrite their input, so each routine copies its matrices anyway, and can
+ * transpose them on the way. */
 #pragma once
 
 #include <cusolverDn.h>
@@ -74,7 +74,7 @@ Matrices matrices_duplicate(Job *job, Matrices source);
 
 Matrices matrices_transposed(Matrices matrices);
 
-/* Fills `target` from the upper left corners of `source`. */
+/* Fills `target` from the upper left corners of `source`, which may have another precision. */
 void matrices_copy(Job *job, Matrices target, Matrices source, bool conjugate);
 
 static inline void *matrices_at(Matrices matrices, int64_t index)
@@ -87,6 +87,9 @@ void **matrices_list(Job *job, Matrices matrices);
 
 /* Runs a kernel of device/matrices.cuh on dense square matrices. */
 void matrices_run(Job *job, const char *kernel, Matrices matrices, double tolerance);
+
+/* Sets the info of each LU factorisation that has a pivot of nothing but rounding error. */
+void matrices_find_lost_pivots(Job *job, Matrices factors, int *infos);
 
 /* Refuses what the CPU would. The matrices leave the device only if one looks suspect. */
 bool solver_screen(Job *job, const RoutineCall *call);

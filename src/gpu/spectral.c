@@ -5,7 +5,7 @@
 enum {
     LARGEST_BATCHED_EIGH = 256,
     LARGEST_BATCHED_SVD = 32, /* the limit of gesvdjBatched */
-    MOST_IN_BATCH = 2048,     /* the work space grows with it, and syevBatched refuses some 32,000 */
+    MOST_IN_BATCH = 2048, /* the work space grows with it, and syevBatched refuses some 32,000 */
 };
 
 /* The eigenvalues or singular values of a matrix of the batch. */
@@ -91,10 +91,10 @@ static bool svd_batched(Job *job, const Solver *solver, const RoutineCall *call)
                                      m, right, n, &length, solver->jacobi, share));
         void *work = job_scratch(&part, (size_t)length * (size_t)dtype_size(a.dtype));
         if (work)
-            solver_check(&part, BY_DTYPE(a.dtype, cusolver.cusolverDn, gesvdjBatched,
-                                         solver->handle, mode_of(call), m, n, matrix, m, values,
-                                         left, m, right, n, work, length, infos + first,
-                                         solver->jacobi, share));
+            solver_check(&part,
+                         BY_DTYPE(a.dtype, cusolver.cusolverDn, gesvdjBatched, solver->handle,
+                                  mode_of(call), m, n, matrix, m, values, left, m, right, n, work,
+                                  length, infos + first, solver->jacobi, share));
         job_end(&part);
     }
     if (infos_find(job, infos, a.count) >= 0)

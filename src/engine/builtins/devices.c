@@ -57,7 +57,8 @@ static Value list_devices(const Call *call)
 
 const Builtin device_builtins[] = {
     {"cuda(x, device=None)", to_cuda,
-     "The tensor on a GPU, given by number or name. Whatever is computed from it is computed there.",
+     "The tensor on a GPU, given by number or name. Whatever is computed from it is computed "
+     "there.",
      .example = "x = arange(3); print(cuda(x) if len(devices()) > 1 else x)"},
     {"cpu(x)", to_cpu, "The tensor in the host's memory.", .example = "cpu(arange(3)).device",
      .takes = TAKES_ALL},
@@ -66,7 +67,7 @@ const Builtin device_builtins[] = {
      .example = "set_default_device(\"cpu\"); zeros(2).device"},
     {"get_default_device()", get_default_device, "Where new tensors are made.",
      .example = "get_default_device()"},
-    {"devices()", list_devices, "The names of the devices that can be used: the CPU, then each GPU.",
-     .example = "devices()"},
+    {"devices()", list_devices,
+     "The names of the devices that can be used: the CPU, then each GPU.", .example = "devices()"},
     {0},
 };

@@ -116,8 +116,8 @@ typedef struct {
     void *elements;
     int64_t count;
     Divisor side;
-    double tolerance; /* of asymmetry; negative for any */
-    int32_t *flag;
+    double tolerance; /* of asymmetry, where a negative one allows any; or of a pivot */
+    int32_t *flags;   /* one for all, or one for each matrix */
 } MatrixArguments;
 
 typedef struct {

@@ -43,7 +43,30 @@ KERNEL find_suspects(const MatrixArguments __grid_constant__ arguments)
         suspect |= gap > 0.5 * arguments.tolerance * scale;
     }
     if (suspect)
-        atomicMax(arguments.flag, 1);
+        atomicMax(arguments.flags, 1);
+}
+
+__forceinline__ double size_of(Element element)
+{
+    Pair<double> z(element);
+    return fabs(z.re) + fabs(z.im);
+}
+
+/* Flags the column-major LU factors in which a pivot is less than the rounding error of the sum
+ * that made it. There is a thread for each pivot. */
+KERNEL find_lost_pivots(const MatrixArguments __grid_constant__ arguments)
+{
+    int64_t n = arguments.side.value;
+    if (thread_number() * n >= arguments.count)
+        return;
+    Division at = divide(thread_number(), arguments.side);
+    int64_t k = at.remainder;
+    const Element *factors = (const Element *)arguments.elements + at.quotient * n * n;
+    double noise = 0;
+    for (int64_t j = 0; j < k; j++)
+        noise += arguments.tolerance * size_of(factors[j * n + k]) * size_of(factors[k * n + j]);
+    if (size_of(factors[k * n + k]) < noise)
+        atomicMax(&arguments.flags[at.quotient], 1);
 }
 
 KERNEL set_identity(const MatrixArguments __grid_constant__ arguments)
