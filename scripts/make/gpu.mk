@@ -52,4 +52,45 @@ $(DOUBLE)/libcublas.so.13: $(addprefix $(DOUBLE_SOURCE)/,matrix.c cublas.c cufft
 
 .PHONY: gpu-double
 gpu-double: $(addprefix $(DOUBLE)/,prelude.hpp.gch libnvrtc.so.13 libcublas.so.13)
+
+ON_DOUBLE := OMP_WAIT_POLICY=passive LD_LIBRARY_PATH=$(abspath $(DOUBLE)) \
+             XDG_CACHE_HOME=$(abspath $(DOUBLE))/cache
+WITH_NVRTC := DOUBLE_NVRTC=$(firstword $(wildcard $(CUDA_HOME)/lib*/libnvrtc.so.13))
+
+$(BUILD)/gpu-programs $(BUILD)/gpu-planted: $(BUILD)/gpu-%: \
+        $(BUILD)/tests/gpu/%.o $(GPU_OBJECTS) $(BUILD)/libengine.a
+	$(BRIEFLY)$(LINK) -o $@ $^ -lcmocka $(LIBRARIES)
+
+# Compiled kernels are kept in the double's folder, so a second run is quick. `gpu-test-all` puts
+# every built-in with every dtype through the real NVRTC and the double, which takes a while.
+GPU_TESTS := gpu-program-test gpu-transcript-test gpu-sweep-test
+.PHONY: $(GPU_TESTS) gpu-test-all gpu-bundle
+gpu-test: $(GPU_TESTS)
+$(GPU_TESTS) gpu-test-all: gpu-double $(BUILD)/tcalc $(BUILD)/builtins.json
+$(BUILD)/tests/gpu/programs.o: | $(BUILD)/has-test-packages
+
+gpu-program-test: $(BUILD)/gpu-programs
+	@$(ON_DOUBLE) $(WITH_NVRTC) $< > $<.log 2>&1 || { cat $<.log; exit 1; }
+	@echo "gpu-programs: $$(grep -c '^\[  *OK \]' $<.log) passed"
+
+gpu-transcript-test: $(BUILD)/gpu-planted
+	@$(ON_DOUBLE) python3 tests/transcripts.py $(BUILD)/tcalc tests/gpu/*.txt
+
+gpu-sweep-test:
+	@$(ON_DOUBLE) $(WITH_NVRTC) python3 tests/gpu/run.py $(BUILD)/tcalc $(BUILD)/builtins.json --double
+
+gpu-test-all: gpu-test
+	@$(ON_DOUBLE) $(WITH_NVRTC) python3 tests/gpu/run.py $(BUILD)/tcalc $(BUILD)/builtins.json --all
+
+gpu-bundle: $(BUILD)/tcalc $(BUILD)/builtins.json
+	scripts/gpu/bundle.sh $(BUILD) $(BUILD)/gpu-bundle
+else
+gpu-test:
+	@echo "*** GPU TESTS SKIPPED: no CUDA Toolkit 13 in $(CUDA_HOME), so tcalc has no GPU backend ***"
+
+gpu-test-all gpu-bundle:
+	@echo "$@ needs the CUDA Toolkit 13; set CUDA_HOME to where it is" >&2; exit 1
 endif
+
+.PHONY: gpu-test
+test: gpu-test

@@ -34,7 +34,8 @@ static Scalar *fetch_operand(cublasOperation_t operation, Matrix matrix, int64_t
     if (operation == CUBLAS_OP_N)
         return matrix_fetch(matrix);
     int64_t rows = matrix.rows, columns = matrix.columns;
-    Scalar *stored = matrix_fetch((Matrix){matrix.data, matrix.type, columns, rows, matrix.leading});
+    Scalar *stored =
+        matrix_fetch((Matrix){matrix.data, matrix.type, columns, rows, matrix.leading});
     Scalar *values = allocate(rows * columns, sizeof *values);
     for (int64_t index = 0; index < rows * columns; index++) {
         Scalar value = stored[index % rows * columns + index / rows];
@@ -68,7 +69,8 @@ cublasStatus_t cublasGemmStridedBatchedEx_64(
     handle_use(handle, "gemm");
     REQUIRE(((Handle *)handle)->mode == CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION);
     REQUIRE(Atype == Btype && Ctype == (type_size(Atype) == 2 ? CUDA_R_32F : Atype));
-    REQUIRE(computeType == (real_type(Ctype) == CUDA_R_64F ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F));
+    REQUIRE(computeType ==
+            (real_type(Ctype) == CUDA_R_64F ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F));
     REQUIRE(read_scalar(alpha, Ctype) == 1 && read_scalar(beta, Ctype) == 0);
     REQUIRE(algo == CUBLAS_GEMM_DEFAULT && strideA >= 0 && strideB >= 0);
     REQUIRE(batchCount == 1 || strideC >= ldc * n);
@@ -76,7 +78,8 @@ cublasStatus_t cublasGemmStridedBatchedEx_64(
         Scalar *a = fetch_operand(transa, (Matrix){A, Atype, m, k, lda}, index * strideA);
         Scalar *b = fetch_operand(transb, (Matrix){B, Btype, k, n, ldb}, index * strideB);
         char *c = (char *)C + (size_t)(index * strideC) * type_size(Ctype);
-        matrix_put((Matrix){c, Ctype, m, n, ldc}, multiply(a, b, m, n, k, Ctype == real_type(Ctype)));
+        matrix_put((Matrix){c, Ctype, m, n, ldc},
+                   multiply(a, b, m, n, k, Ctype == real_type(Ctype)));
     }
     return CUBLAS_STATUS_SUCCESS;
 }
@@ -88,8 +91,9 @@ cublasStatus_t cublasGemmEx_64(cublasHandle_t handle, cublasOperation_t transa,
                                void *C, cudaDataType Ctype, int64_t ldc,
                                cublasComputeType_t computeType, cublasGemmAlgo_t algo)
 {
-    return cublasGemmStridedBatchedEx_64(handle, transa, transb, m, n, k, alpha, A, Atype, lda, 0, B,
-                                         Btype, ldb, 0, beta, C, Ctype, ldc, 0, 1, computeType, algo);
+    return cublasGemmStridedBatchedEx_64(handle, transa, transb, m, n, k, alpha, A, Atype, lda, 0,
+                                         B, Btype, ldb, 0, beta, C, Ctype, ldc, 0, 1, computeType,
+                                         algo);
 }
 
 #define TYPED_TEMPLATE "cublas_typed.inc"

@@ -1,7 +1,7 @@
 /* Template, for each_type.inc. */
 
-cublasStatus_t NAMED(cublas, getrfBatched)(cublasHandle_t handle, int n, ELEMENT *const A[], int lda,
-                                           int *P, int *info, int batchSize)
+cublasStatus_t NAMED(cublas, getrfBatched)(cublasHandle_t handle, int n, ELEMENT *const A[],
+                                           int lda, int *P, int *info, int batchSize)
 {
     handle_use(handle, "getrfBatched");
     int *pivots = allocate(n, sizeof *pivots);
@@ -20,7 +20,7 @@ cublasStatus_t NAMED(cublas, getrsBatched)(cublasHandle_t handle, cublasOperatio
                                            int *info, int batchSize)
 {
     handle_use(handle, "getrsBatched");
-    REQUIRE(trans == CUBLAS_OP_N && !is_device_address(info));
+    REQUIRE(trans == CUBLAS_OP_T && !is_device_address(info));
     int *pivots = allocate(n, sizeof *pivots);
     for (int index = 0; index < batchSize; index++) {
         fetch_bytes(pivots, devIpiv + index * n, (size_t)n * sizeof *pivots);

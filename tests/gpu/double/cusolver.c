@@ -71,7 +71,8 @@ typedef struct Work {
     size_t host_size;
 } Work;
 
-static void use_work(const void *params, Matrix a, int64_t count, cudaDataType computeType, Work work)
+static void use_work(const void *params, Matrix a, int64_t count, cudaDataType computeType,
+                     Work work)
 {
     REQUIRE(params && computeType == a.type);
     REQUIRE(work.device_size >= work_size(a, count) && work.host_size >= HOST_WORK);
@@ -141,20 +142,25 @@ static int decompose(char job, Matrix a, const void *s, Matrix u, Matrix v, bool
 }
 
 cusolverStatus_t cusolverDnXgetrf_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
-    int64_t m, int64_t n, cudaDataType dataTypeA, const void *A, int64_t lda,
-    cudaDataType computeType, size_t *workspaceInBytesOnDevice, size_t *workspaceInBytesOnHost)
+                                             int64_t m, int64_t n, cudaDataType dataTypeA,
+                                             const void *A, int64_t lda, cudaDataType computeType,
+                                             size_t *workspaceInBytesOnDevice,
+                                             size_t *workspaceInBytesOnHost)
 {
     return measure(handle, params, (Matrix){A, dataTypeA, m, n, lda}, 1, computeType,
                    workspaceInBytesOnDevice, workspaceInBytesOnHost);
 }
 
-#define WORK ((Work){bufferOnDevice, workspaceInBytesOnDevice, bufferOnHost, workspaceInBytesOnHost})
-#define WORK_PARAMETERS \
-    void *bufferOnDevice, size_t workspaceInBytesOnDevice, void *bufferOnHost, size_t workspaceInBytesOnHost
+#define WORK \
+    ((Work){bufferOnDevice, workspaceInBytesOnDevice, bufferOnHost, workspaceInBytesOnHost})
+#define WORK_PARAMETERS                                                        \
+    void *bufferOnDevice, size_t workspaceInBytesOnDevice, void *bufferOnHost, \
+        size_t workspaceInBytesOnHost
 
 cusolverStatus_t cusolverDnXgetrf(cusolverDnHandle_t handle, cusolverDnParams_t params, int64_t m,
-    int64_t n, cudaDataType dataTypeA, void *A, int64_t lda, int64_t *ipiv,
-    cudaDataType computeType, WORK_PARAMETERS, int *info)
+                                  int64_t n, cudaDataType dataTypeA, void *A, int64_t lda,
+                                  int64_t *ipiv, cudaDataType computeType, WORK_PARAMETERS,
+                                  int *info)
 {
     handle_use(handle, "getrf");
     REQUIRE(m == n);
@@ -168,11 +174,13 @@ cusolverStatus_t cusolverDnXgetrf(cusolverDnHandle_t handle, cusolverDnParams_t 
 }
 
 cusolverStatus_t cusolverDnXgetrs(cusolverDnHandle_t handle, cusolverDnParams_t params,
-    cublasOperation_t trans, int64_t n, int64_t nrhs, cudaDataType dataTypeA, const void *A,
-    int64_t lda, const int64_t *ipiv, cudaDataType dataTypeB, void *B, int64_t ldb, int *info)
+                                  cublasOperation_t trans, int64_t n, int64_t nrhs,
+                                  cudaDataType dataTypeA, const void *A, int64_t lda,
+                                  const int64_t *ipiv, cudaDataType dataTypeB, void *B, int64_t ldb,
+                                  int *info)
 {
     handle_use(handle, "getrs");
-    REQUIRE(params && trans == CUBLAS_OP_N && dataTypeA == dataTypeB);
+    REQUIRE(params && trans == CUBLAS_OP_T && dataTypeA == dataTypeB);
     int *pivots = allocate(n, sizeof *pivots);
     for (int index = 0; index < n; index++) {
         int64_t pivot = 0;
@@ -185,16 +193,19 @@ cusolverStatus_t cusolverDnXgetrs(cusolverDnHandle_t handle, cusolverDnParams_t 
 }
 
 cusolverStatus_t cusolverDnXpotrf_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
-    cublasFillMode_t uplo, int64_t n, cudaDataType dataTypeA, const void *A, int64_t lda,
-    cudaDataType computeType, size_t *workspaceInBytesOnDevice, size_t *workspaceInBytesOnHost)
+                                             cublasFillMode_t uplo, int64_t n,
+                                             cudaDataType dataTypeA, const void *A, int64_t lda,
+                                             cudaDataType computeType,
+                                             size_t *workspaceInBytesOnDevice,
+                                             size_t *workspaceInBytesOnHost)
 {
     return measure(handle, params, (Matrix){A, dataTypeA, n, n, lda}, 1, computeType,
                    workspaceInBytesOnDevice, workspaceInBytesOnHost);
 }
 
 cusolverStatus_t cusolverDnXpotrf(cusolverDnHandle_t handle, cusolverDnParams_t params,
-    cublasFillMode_t uplo, int64_t n, cudaDataType dataTypeA, void *A, int64_t lda,
-    cudaDataType computeType, WORK_PARAMETERS, int *info)
+                                  cublasFillMode_t uplo, int64_t n, cudaDataType dataTypeA, void *A,
+                                  int64_t lda, cudaDataType computeType, WORK_PARAMETERS, int *info)
 {
     handle_use(handle, "potrf");
     Matrix a = {A, dataTypeA, n, n, lda};
@@ -202,11 +213,11 @@ cusolverStatus_t cusolverDnXpotrf(cusolverDnHandle_t handle, cusolverDnParams_t 
     return report(info, factor_cholesky(uplo, a));
 }
 
-cusolverStatus_t cusolverDnXsyevBatched_bufferSize(cusolverDnHandle_t handle,
-    cusolverDnParams_t params, cusolverEigMode_t jobz, cublasFillMode_t uplo, int64_t n,
-    cudaDataType dataTypeA, const void *A, int64_t lda, cudaDataType dataTypeW, const void *W,
-    cudaDataType computeType, size_t *workspaceInBytesOnDevice, size_t *workspaceInBytesOnHost,
-    int64_t batchSize)
+cusolverStatus_t cusolverDnXsyevBatched_bufferSize(
+    cusolverDnHandle_t handle, cusolverDnParams_t params, cusolverEigMode_t jobz,
+    cublasFillMode_t uplo, int64_t n, cudaDataType dataTypeA, const void *A, int64_t lda,
+    cudaDataType dataTypeW, const void *W, cudaDataType computeType,
+    size_t *workspaceInBytesOnDevice, size_t *workspaceInBytesOnHost, int64_t batchSize)
 {
     REQUIRE(batchSize <= MOST_EIGENPROBLEMS && n * lda * batchSize <= INT32_MAX);
     return measure(handle, params, (Matrix){A, dataTypeA, n, n, lda}, batchSize, computeType,
@@ -214,9 +225,10 @@ cusolverStatus_t cusolverDnXsyevBatched_bufferSize(cusolverDnHandle_t handle,
 }
 
 cusolverStatus_t cusolverDnXsyevBatched(cusolverDnHandle_t handle, cusolverDnParams_t params,
-    cusolverEigMode_t jobz, cublasFillMode_t uplo, int64_t n, cudaDataType dataTypeA, void *A,
-    int64_t lda, cudaDataType dataTypeW, void *W, cudaDataType computeType, WORK_PARAMETERS,
-    int *info, int64_t batchSize)
+                                        cusolverEigMode_t jobz, cublasFillMode_t uplo, int64_t n,
+                                        cudaDataType dataTypeA, void *A, int64_t lda,
+                                        cudaDataType dataTypeW, void *W, cudaDataType computeType,
+                                        WORK_PARAMETERS, int *info, int64_t batchSize)
 {
     handle_use(handle, "syev");
     REQUIRE(dataTypeW == real_type(dataTypeA));
@@ -235,46 +247,54 @@ cusolverStatus_t cusolverDnXsyevBatched(cusolverDnHandle_t handle, cusolverDnPar
 }
 
 cusolverStatus_t cusolverDnXsyevd_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
-    cusolverEigMode_t jobz, cublasFillMode_t uplo, int64_t n, cudaDataType dataTypeA, const void *A,
-    int64_t lda, cudaDataType dataTypeW, const void *W, cudaDataType computeType,
-    size_t *workspaceInBytesOnDevice, size_t *workspaceInBytesOnHost)
+                                             cusolverEigMode_t jobz, cublasFillMode_t uplo,
+                                             int64_t n, cudaDataType dataTypeA, const void *A,
+                                             int64_t lda, cudaDataType dataTypeW, const void *W,
+                                             cudaDataType computeType,
+                                             size_t *workspaceInBytesOnDevice,
+                                             size_t *workspaceInBytesOnHost)
 {
     return cusolverDnXsyevBatched_bufferSize(handle, params, jobz, uplo, n, dataTypeA, A, lda,
-        dataTypeW, W, computeType, workspaceInBytesOnDevice, workspaceInBytesOnHost, 1);
+                                             dataTypeW, W, computeType, workspaceInBytesOnDevice,
+                                             workspaceInBytesOnHost, 1);
 }
 
 cusolverStatus_t cusolverDnXsyevd(cusolverDnHandle_t handle, cusolverDnParams_t params,
-    cusolverEigMode_t jobz, cublasFillMode_t uplo, int64_t n, cudaDataType dataTypeA, void *A,
-    int64_t lda, cudaDataType dataTypeW, void *W, cudaDataType computeType, WORK_PARAMETERS,
-    int *info)
+                                  cusolverEigMode_t jobz, cublasFillMode_t uplo, int64_t n,
+                                  cudaDataType dataTypeA, void *A, int64_t lda,
+                                  cudaDataType dataTypeW, void *W, cudaDataType computeType,
+                                  WORK_PARAMETERS, int *info)
 {
     return cusolverDnXsyevBatched(handle, params, jobz, uplo, n, dataTypeA, A, lda, dataTypeW, W,
-        computeType, bufferOnDevice, workspaceInBytesOnDevice, bufferOnHost, workspaceInBytesOnHost,
-        info, 1);
+                                  computeType, bufferOnDevice, workspaceInBytesOnDevice,
+                                  bufferOnHost, workspaceInBytesOnHost, info, 1);
 }
 
-cusolverStatus_t cusolverDnXgesvd_bufferSize(cusolverDnHandle_t handle, cusolverDnParams_t params,
-    signed char jobu, signed char jobvt, int64_t m, int64_t n, cudaDataType dataTypeA,
-    const void *A, int64_t lda, cudaDataType dataTypeS, const void *S, cudaDataType dataTypeU,
-    const void *U, int64_t ldu, cudaDataType dataTypeVT, const void *VT, int64_t ldvt,
-    cudaDataType computeType, size_t *workspaceInBytesOnDevice, size_t *workspaceInBytesOnHost)
+cusolverStatus_t cusolverDnXgesvd_bufferSize(
+    cusolverDnHandle_t handle, cusolverDnParams_t params, signed char jobu, signed char jobvt,
+    int64_t m, int64_t n, cudaDataType dataTypeA, const void *A, int64_t lda,
+    cudaDataType dataTypeS, const void *S, cudaDataType dataTypeU, const void *U, int64_t ldu,
+    cudaDataType dataTypeVT, const void *VT, int64_t ldvt, cudaDataType computeType,
+    size_t *workspaceInBytesOnDevice, size_t *workspaceInBytesOnHost)
 {
     return measure(handle, params, (Matrix){A, dataTypeA, m, n, lda}, 1, computeType,
                    workspaceInBytesOnDevice, workspaceInBytesOnHost);
 }
 
 cusolverStatus_t cusolverDnXgesvd(cusolverDnHandle_t handle, cusolverDnParams_t params,
-    signed char jobu, signed char jobvt, int64_t m, int64_t n, cudaDataType dataTypeA, void *A,
-    int64_t lda, cudaDataType dataTypeS, void *S, cudaDataType dataTypeU, void *U, int64_t ldu,
-    cudaDataType dataTypeVT, void *VT, int64_t ldvt, cudaDataType computeType, WORK_PARAMETERS,
-    int *info)
+                                  signed char jobu, signed char jobvt, int64_t m, int64_t n,
+                                  cudaDataType dataTypeA, void *A, int64_t lda,
+                                  cudaDataType dataTypeS, void *S, cudaDataType dataTypeU, void *U,
+                                  int64_t ldu, cudaDataType dataTypeVT, void *VT, int64_t ldvt,
+                                  cudaDataType computeType, WORK_PARAMETERS, int *info)
 {
     handle_use(handle, "gesvd");
     REQUIRE(m >= n && jobu == jobvt && strchr("ASN", jobu) && dataTypeS == real_type(dataTypeA));
     REQUIRE(dataTypeU == dataTypeA && dataTypeVT == dataTypeA && ldu >= m && ldvt >= n);
     Matrix a = {A, dataTypeA, m, n, lda}, u = {U, dataTypeU, m, jobu == 'A' ? m : n, ldu};
     use_work(params, a, 1, computeType, WORK);
-    return report(info, decompose((char)jobu, a, S, u, (Matrix){VT, dataTypeVT, n, n, ldvt}, false));
+    return report(info,
+                  decompose((char)jobu, a, S, u, (Matrix){VT, dataTypeVT, n, n, ldvt}, false));
 }
 
 #define TYPED_TEMPLATE "cusolver_typed.inc"

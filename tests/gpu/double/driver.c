@@ -102,8 +102,9 @@ bool is_device_address(const void *address)
 static int locate(const void *address, const void *entry)
 {
     const Block *block = entry;
-    return (const char *)address < block->start ? -1
-                                                : (const char *)address >= block->start + block->size;
+    return (const char *)address < block->start
+               ? -1
+               : (const char *)address >= block->start + block->size;
 }
 
 static Block *find_block(const void *address)

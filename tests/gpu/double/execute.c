@@ -148,24 +148,47 @@ static void check_access(const void *pointer, size_t size)
     check_device(pointer, size, alignment < 16 ? alignment : 16);
 }
 
+static void check_1(const void *address)
+{
+    check_access(address, 1);
+}
+
+static void check_2(const void *address)
+{
+    check_access(address, 2);
+}
+
+static void check_4(const void *address)
+{
+    check_access(address, 4);
+}
+
+static void check_8(const void *address)
+{
+    check_access(address, 8);
+}
+
+static void check_16(const void *address)
+{
+    check_access(address, 16);
+}
+
 /* The calls that compile.sh has the compiler put before each access. */
-#define HOOK(name, symbol) void name __asm__("__wrap___asan_" symbol);
-#define SIZED_HOOK(kind, size)                                                             \
-    HOOK(kind##size(const void *address), #kind #size "_noabort")                          \
-    void kind##size(const void *address)                                                   \
-    {                                                                                      \
-        check_access(address, size);                                                       \
-    }
-#define HOOKS(kind)                                                                        \
-    SIZED_HOOK(kind, 1) SIZED_HOOK(kind, 2) SIZED_HOOK(kind, 4) SIZED_HOOK(kind, 8)        \
-    SIZED_HOOK(kind, 16)                                                                   \
-    HOOK(kind##_any(const void *address, size_t size), #kind "N_noabort")                  \
-    void kind##_any(const void *address, size_t size)                                      \
-    {                                                                                      \
-        check_access(address, size);                                                       \
-    }
-HOOKS(load)
-HOOKS(store)
+#define HOOK(kind, size, check)                                                   \
+    __typeof__(check) kind##size __asm__("__wrap___asan_" #kind #size "_noabort") \
+        __attribute__((alias(#check)))
+HOOK(load, 1, check_1);
+HOOK(load, 2, check_2);
+HOOK(load, 4, check_4);
+HOOK(load, 8, check_8);
+HOOK(load, 16, check_16);
+HOOK(load, N, check_access);
+HOOK(store, 1, check_1);
+HOOK(store, 2, check_2);
+HOOK(store, 4, check_4);
+HOOK(store, 8, check_8);
+HOOK(store, 16, check_16);
+HOOK(store, N, check_access);
 
 /* Descriptors stay open, so that each module has a name of its own. */
 static void *open_image(const ImageHeader *header)

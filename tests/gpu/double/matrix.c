@@ -157,7 +157,7 @@ void solve_lu(Matrix a, const int *pivots, Matrix b)
 {
     int n = (int)a.rows;
     Scalar *factors = matrix_fetch(a), *sides = matrix_fetch(b);
-    LAPACKE_zgetrs(LAPACK_COL_MAJOR, 'N', n, (int)b.columns, factors, n, pivots, sides, n);
+    LAPACKE_zgetrs(LAPACK_COL_MAJOR, 'T', n, (int)b.columns, factors, n, pivots, sides, n);
     matrix_put(b, sides);
     free(factors);
 }

@@ -45,6 +45,6 @@ void *handle_new(void); /* NULL if it is to fail */
 void handle_free(void *handle);
 void handle_use(const void *handle, const char *event);
 
-/* LAPACK's getrf and getrs, with pivots on the host. The first gives its info. */
+/* LAPACK's getrf and transposed getrs, with pivots on the host. The first gives its info. */
 int factor_lu(Matrix a, int *pivots);
 void solve_lu(Matrix a, const int *pivots, Matrix b);

@@ -18,6 +18,12 @@ struct _nvrtcProgram { /* NOLINT(bugprone-reserved-identifier): nvrtc.h's name *
     ImageHeader *image;
 };
 
+static bool uses_real(void)
+{
+    const char *library = getenv("DOUBLE_NVRTC");
+    return library && *library;
+}
+
 static void *real_function(const char *name)
 {
     void *library = dlopen(getenv("DOUBLE_NVRTC"), RTLD_LAZY);
@@ -30,7 +36,7 @@ static void *real_function(const char *name)
  * for an older build of the double, or for one that the real NVRTC has seen. */
 nvrtcResult nvrtcVersion(int *major, int *minor)
 {
-    *major = getenv("DOUBLE_NVRTC") ? -2 : -1;
+    *major = uses_real() ? -2 : -1;
     *minor = (int)(PRELUDE_CHECKSUM % INT32_MAX);
     return NVRTC_SUCCESS;
 }
@@ -47,7 +53,7 @@ nvrtcResult nvrtcCreateProgram(nvrtcProgram *prog, const char *src, const char *
     *prog = calloc(1, sizeof **prog);
     REQUIRE(*prog);
     (*prog)->source = strdup(src);
-    if (getenv("DOUBLE_NVRTC"))
+    if (uses_real())
         REQUIRE(!REAL(nvrtcCreateProgram)(&(*prog)->real, src, name, numHeaders, headers,
                                           includeNames));
     return NVRTC_SUCCESS;
