@@ -117,13 +117,12 @@ static CUmodule load(Job *job, const char *text)
         return NULL;
     CUmodule handle = NULL;
     Image image = cache_read(key);
-    if (!image.bytes || driver.cuModuleLoadData(&handle, image.bytes) != CUDA_SUCCESS) {
-        free(image.bytes);
+    bool is_new = !image.bytes;
+    if (is_new)
         image = compile(job, text);
-        if (!job_failed(job) &&
-            job_check(job, driver.cuModuleLoadData(&handle, image.bytes), "load a kernel"))
-            cache_write(key, image);
-    }
+    if (!job_failed(job) &&
+        job_check(job, driver.cuModuleLoadData(&handle, image.bytes), "load a kernel") && is_new)
+        cache_write(key, image);
     free(image.bytes);
     free(key);
     return handle;

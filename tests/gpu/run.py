@@ -9,6 +9,7 @@ import argparse
 import os
 import subprocess
 import sys
+import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -57,16 +58,17 @@ def fail_allocations(tcalc: str, statement: str) -> list[Verdict]:
     found: list[Verdict] = []
     first_after_setup = 5  # the device's flag, then x, k and m
     for number in range(first_after_setup, 100):
-        done = subprocess.run(
-            [tcalc, "-q", "-i", "--no-init"],
-            input="\n".join(lines),
-            env={**os.environ, "DOUBLE_FAIL_AT": str(number)},
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if (done.returncode, done.stdout, done.stderr) == (0, "0\n", ""):
-            break
+        with tempfile.NamedTemporaryFile("r") as log:
+            done = subprocess.run(
+                [tcalc, "-q", "-i", "--no-init"],
+                input="\n".join(lines),
+                env={**os.environ, "DOUBLE_FAIL_AT": str(number), "DOUBLE_LOG": log.name},
+                capture_output=True,
+                text=True,
+                check=False,
+            )
+            if "failure" not in log.read():
+                break
         fine = done.stdout.split() == ["1", "0"] and done.stderr.count("error:") == 1
         why = None if fine and not done.returncode else f"{done.stdout}{done.stderr}"
         found.append((f"{statement} [allocation {number} fails]", why))

@@ -75,8 +75,9 @@ KERNEL add_sorted(const ScatterArguments __grid_constant__ arguments)
     Total total = (Total)*target;
     for (uint64_t key = entries[at].key; at < arguments.count && entries[at].key == key;) {
         bool whole = begins_chunk(arguments, at);
-        total = Reducer::combine(total, whole ? ((const Total *)arguments.totals)[at / SCATTER_CHUNK]
-                                              : (Total)value_at(arguments, entries[at].index));
+        total =
+            Reducer::combine(total, whole ? ((const Total *)arguments.totals)[at / SCATTER_CHUNK]
+                                          : (Total)value_at(arguments, entries[at].index));
         at += whole ? SCATTER_CHUNK : 1;
     }
     *target = (Element)total;

@@ -118,7 +118,8 @@ struct Cursor {
 };
 
 /* Runs the body on the packs `index`, `index + stride`... along `axes`, as far as they are below
- * `end`, and hands each to `finish`. All are loaded before any is used, so that the loads overlap. */
+ * `end`, and hands each to `finish`. All are loaded before any is used, so that the loads overlap.
+ */
 template <typename Body, typename Finish>
 __forceinline__ void run_packs(const Arguments &arguments, Body &body, const Cursor &origin,
                                const Axis *axes, int rank, int64_t index, int64_t stride,
