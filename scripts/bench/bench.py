@@ -2,29 +2,32 @@
 
 Rows are listed in the files of areas/, in the forms that rows.py describes. The status is 1 if a
 result is wrong or a row cannot run; a missed target is only marked.
+
+A long run can be made in pieces: stop it at any time, and go on with the same --json and --resume.
 """
 
 import argparse
 import importlib
 import importlib.metadata
-import math
 import os
 import re
 import signal
-import statistics
 import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 import machine
+import report
 from measure import Bench, Outcome
-from rows import MEAN_TARGETS, Expression, Footprint, Loop
+from report import Result
+from rows import Expression, Footprint, Loop
 
 ROOT = machine.HERE.parent.parent
 PACKAGES = ("numpy", "scipy", "torch", "jax", "numexpr", "polars")
 
-Groups = dict[str, list[tuple[str, Callable[[], Outcome]]]]
+Jobs = list[tuple[str, Callable[[], Outcome]]]
+Groups = dict[str, Jobs]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -34,10 +37,16 @@ def parse_arguments() -> argparse.Namespace:
     add("--peers", type=lambda text: text.split(","), help="such as numpy,torch; or none")
     add("--reuse", action="store_true", help="take the peers' saved timings, where there are any")
     add("--list", action="store_true", help="name the rows and run nothing")
+    add("--json", type=lambda text: Path(text).resolve(), help="a file to append each row to")
+    add("--resume", action="store_true", help="leave out the rows that the JSON file has")
+    add("--markdown", action="store_true", help="summarise the JSON file and run nothing")
     add("--threads", type=int, default=len(os.sched_getaffinity(0)))
     add("--tcalc", type=Path, default=ROOT / "build/tcalc")
     add("--folder", type=Path, default=ROOT / "build/bench", help="for inputs and saved timings")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    if (arguments.resume or arguments.markdown) and not arguments.json:
+        parser.error("--resume and --markdown need --json")
+    return arguments
 
 
 def find_rows(bench: Bench, patterns: list[str]) -> Groups:
@@ -58,54 +67,29 @@ def find_rows(bench: Bench, patterns: list[str]) -> Groups:
     return groups
 
 
-def time_text(seconds: float) -> str:
-    if math.isnan(seconds):
-        return "-"
-    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "us")
-    return f"{seconds * scale:.3g} {unit}"
+def measure(title: str, label: str, job: Callable[[], Outcome]) -> Result:
+    try:
+        outcome = job()
+    except machine.Failure as failure:
+        outcome = Outcome(fault=str(failure))
+    peers = {peer: seconds for peer, (seconds, _) in outcome.peers.items()}
+    return Result(title, label, **(vars(outcome) | {"peers": peers}))
 
 
-def ratio_text(ratio: float, target: float | None) -> str:
-    if math.isnan(ratio) or target is None:
-        return f"{'-' if math.isnan(ratio) else f'{ratio:.2f}x':>8}{'':12}"
-    return f"{ratio:7.2f}x {target:5.2f}x {'MISS' if ratio < target else '':4}"
-
-
-def report_group(title: str, rows: list[tuple[str, Callable[[], Outcome]]]) -> list[Outcome]:
+def run_group(title: str, rows: Jobs, log: Path | None) -> list[Result]:
     width = max(len(title) - 2, 14, *(len(label) for label, _ in rows))
-    print(f"\n{title:{width + 2}} {'tcalc':>9}   ratio target      {'peak':>7}  peers")
-    outcomes = []
+    report.print_heading(title, width)
+    results = []
     for label, job in rows:
-        try:
-            outcome = job()
-        except machine.Failure as failure:
-            outcome = Outcome(fault=str(failure))
-        outcomes.append(outcome)
-        peers = sorted(outcome.peers.items(), key=lambda item: item[1][0])
-        times = ", ".join(f"{peer} {time_text(seconds)}" for peer, (seconds, _) in peers)
-        print(
-            f"  {label:{width}} {time_text(outcome.seconds):>9}"
-            f"{ratio_text(outcome.ratio, outcome.target)} {outcome.peak / 1e6:4.0f} MB  "
-            f"{times}{outcome.remark}" + (f"\n    {outcome.fault}" if outcome.fault else ""),
-            flush=True,
-        )
-    ratios = [outcome.ratio for outcome in outcomes if not math.isnan(outcome.ratio)]
-    if len(ratios) > 1:
-        mean = ratio_text(statistics.geometric_mean(ratios), MEAN_TARGETS.get(title))
-        print(f"  {'geometric mean':{width + 10}}{mean}".rstrip())
-    return outcomes
+        results.append(measure(title, label, job))
+        report.print_row(results[-1], width)
+        if log:
+            report.append(log, results[-1])
+    report.print_mean(title, results, width)
+    return results
 
 
-def main() -> int:
-    arguments = parse_arguments()
-    bench = Bench(arguments.peers, arguments.reuse)
-    groups = find_rows(bench, arguments.patterns)
-    if not groups:
-        sys.exit("no row matches")
-    if arguments.list:
-        print(*(f"{title}: {name}" for title in groups for name, _ in groups[title]), sep="\n")
-        return 0
-
+def run_groups(groups: Groups, bench: Bench, arguments: argparse.Namespace) -> list[Result]:
     tcalc = str(arguments.tcalc.resolve())
     os.environ |= {"TCALC": tcalc, "PYTHON": sys.executable, "ROOT": str(ROOT)}
     arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -116,12 +100,33 @@ def main() -> int:
 
     signal.signal(signal.SIGTERM, lambda *_: sys.exit("out of time"))
     try:
-        outcomes = [outcome for group in groups.items() for outcome in report_group(*group)]
+        return [x for title in groups for x in run_group(title, groups[title], arguments.json)]
     finally:
         bench.peers.close()
-    missed = sum(outcome.ratio < outcome.target for outcome in outcomes)
-    faulty = sum(bool(outcome.fault) for outcome in outcomes)
-    print(f"\n{len(outcomes)} rows, {missed} under target, {faulty} wrong or unable to run")
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    bench = Bench(arguments.peers, arguments.reuse)
+    groups = find_rows(bench, arguments.patterns)
+    names = [(title, label) for title in groups for label, _ in groups[title]]
+    if not names:
+        sys.exit("no row matches")
+    if arguments.list:
+        print(*map(": ".join, names), sep="\n")
+        return 0
+
+    known = report.read(arguments.json) if arguments.resume or arguments.markdown else {}
+    results = [known[name] for name in names if name in known]
+    left = {t: [job for job in jobs if (t, job[0]) not in known] for t, jobs in groups.items()}
+    if arguments.markdown:
+        report.print_markdown(results)
+    elif len(results) < len(names):
+        results += run_groups({t: jobs for t, jobs in left.items() if jobs}, bench, arguments)
+    missed = sum(result.missed for result in results)
+    faulty = sum(bool(result.fault) for result in results)
+    count = f"{len(results)} of {len(names)}" if len(results) < len(names) else len(names)
+    print(f"\n{count} rows, {missed} under target, {faulty} wrong or unable to run")
     return 1 if faulty else 0
 
 
