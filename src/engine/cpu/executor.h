@@ -39,11 +39,11 @@ typedef struct Schedule {
     int *homes;         /* each plane's offset there; planes that are never live together share */
     int uniform_count;  /* the first steps, which run once for a launch */
     int step_count;
-    bool is_pure;                     /* it neither stores nor checks anything */
-    int first_store;                  /* stores are the last steps */
-    uint8_t load_sizes[MAX_OPERANDS]; /* bytes of one element, for the operands loaded per tile */
-    int load_size, store_size;        /* those in all, and the same for stores */
-    const Instruction *reduction;     /* or NULL; it is not among the steps */
+    bool is_pure;                        /* it neither stores nor checks anything */
+    int first_store;                     /* stores are the last steps */
+    uint8_t element_sizes[MAX_OPERANDS]; /* of the operands that are moved for each tile */
+    int load_size, store_size;           /* those added up */
+    const Instruction *reduction;        /* or NULL; it is not among the steps */
     Step steps[];
 } Schedule;
 

@@ -38,8 +38,10 @@ static Runs runs_of(const Job *job, const Step *step)
     int64_t size = step->element_size, advance = fastest->extent * strides[fastest->axis] * size;
     int64_t bytes = length * llabs(along) * size;
     bool worthwhile = advance != 0 && llabs(along) * size <= CACHE_LINE;
-    return (Runs){step->slot, count, worthwhile ? (bytes + CACHE_LINE - 1) / CACHE_LINE : 0,
-                  TILES_AHEAD * advance - (along < 0 ? bytes : 0), across * size};
+    /* A run that straddles lines shares its first with the tile before, so aim at their ends. */
+    int64_t first = TILES_AHEAD * advance + (along < 0 ? -bytes : CACHE_LINE - 1);
+    return (Runs){step->slot, count, worthwhile ? (bytes + CACHE_LINE - 1) / CACHE_LINE : 0, first,
+                  across * size};
 }
 
 void prefetch_plan(Job *job)
@@ -49,8 +51,11 @@ void prefetch_plan(Job *job)
     int operands = 0;
     for (int index = schedule->uniform_count; index < schedule->step_count; index++) {
         const Step *step = &schedule->steps[index];
-        if (step->action == ACTION_LOAD)
-            runs[operands++] = runs_of(job, step);
+        if (step->action != ACTION_LOAD && step->action != ACTION_STORE)
+            continue;
+        /* A result in one run is streamed, or the processor sees it coming. */
+        runs[operands] = runs_of(job, step);
+        operands += step->action == ACTION_LOAD || runs[operands].count > 1;
     }
     /* The operands take turns, since memory serves several streams faster than one. */
     for (int turn = 0, before = -1; before < job->line_count; turn++) {
@@ -71,8 +76,9 @@ void prefetch_begin(Prefetcher *prefetcher, const Worker *worker)
     const Layout *layout = &job->launch->layout;
     prefetcher->next = 0;
     for (int slot = 0; slot < layout->operand_count; slot++)
-        prefetcher->corners[slot] = (uintptr_t)layout->operands[slot].data +
-                                    worker->cursor.offsets[slot] * job->schedule->load_sizes[slot];
+        prefetcher->corners[slot] =
+            (uintptr_t)layout->operands[slot].data +
+            worker->cursor.offsets[slot] * job->schedule->element_sizes[slot];
 }
 
 void prefetch_share(Prefetcher *prefetcher, const Job *job)

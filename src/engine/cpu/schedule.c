@@ -143,8 +143,10 @@ static void measure_traffic(Schedule *schedule)
     for (int index = schedule->uniform_count; index < schedule->step_count; index++) {
         const Step *step = &schedule->steps[index];
         schedule->is_pure &= step->action < ACTION_CHECK;
+        if (step->action == ACTION_LOAD || step->action == ACTION_STORE)
+            schedule->element_sizes[step->slot] = (uint8_t)step->element_size;
         if (step->action == ACTION_LOAD)
-            schedule->load_size += schedule->load_sizes[step->slot] = (uint8_t)step->element_size;
+            schedule->load_size += step->element_size;
         else if (step->action == ACTION_STORE)
             schedule->store_size += step->element_size;
     }

@@ -4,7 +4,7 @@
 
 #include "engine/cpu/executor.h"
 
-enum { TRANSPOSED_ROWS = 16, TRANSPOSED_TILE = 512, POOR_TILE = 128 };
+enum { TRANSPOSED_ROWS = 16, TRANSPOSED_TILE = 1024, POOR_TILE = 128 };
 
 /* The axis along which some operand is packed although it strides along the innermost; or -1. */
 static int transposed_axis(const Layout *layout)
@@ -53,11 +53,13 @@ static void choose_tile(Tiling *tiling, const Layout *layout, int block)
     int transposed = transposed_axis(layout);
     tiling->row_axis = transposed >= 0 ? transposed : filling_axis(layout);
     int64_t height = inner > 0 ? layout->shape[tiling->row_axis] : 1;
-    int room = transposed >= 0 ? smaller(block, TRANSPOSED_TILE) / smaller(height, TRANSPOSED_ROWS)
-                               : block;
+    int room = block;
+    if (transposed >= 0) {
+        block = smaller(block, TRANSPOSED_TILE);
+        room = block / smaller(height, TRANSPOSED_ROWS);
+    }
     tiling->width = even_extent(layout->shape[inner], room);
-    tiling->rows = even_extent(height, (transposed >= 0 ? smaller(block, TRANSPOSED_TILE) : block) /
-                                           tiling->width);
+    tiling->rows = even_extent(height, block / tiling->width);
 }
 
 static void add_cuts(Tiling *tiling, const Layout *layout, DimSet axes)

@@ -62,7 +62,7 @@ static inline void store(Worker *worker, const Step *step, int count)
         if (!step->native)
             step->move_run(worker->spare, count, real, imag);
         job->schedule->moves->stream(run, step->native ? real : worker->spare,
-                                     (size_t)(count * step->element_size));
+                                     (size_t)count * step->element_size);
     } else if (real != run) {
         step->move_run(run, count, real, imag);
     }
