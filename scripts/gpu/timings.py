@@ -4,7 +4,7 @@ the moment the device is idle."""
 import statistics
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -18,7 +18,7 @@ SQUARE = {name: (8192, 8192) for name in "zw"}
 @dataclass(frozen=True)
 class Row:
     code: str  # reads the same in both languages
-    inputs: dict[str, tuple[int, ...]]
+    inputs: Mapping[str, tuple[int, ...]]
     dtypes: tuple[str, ...] = COMPLEX
     target: float | None = None  # times PyTorch's speed
     passes: int = 0  # tensors of the size of z that must cross the bus, if that is the limit

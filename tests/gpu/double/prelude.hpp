@@ -10,7 +10,7 @@ extern "C" {
 #define __global__ __attribute__((visibility("default")))
 #define __launch_bounds__(...)
 #define __forceinline__ inline
-#define __noinline__
+#define __noinline__ inline /* so that what is not used is not compiled */
 #define __shared__ static
 /* The struct of arguments stays where the launch was given it. */
 #define __grid_constant__ &
