@@ -38,6 +38,8 @@ bool memory_reserve(Context *context, void *array, size_t *capacity, size_t need
 
 void *pool_take_fresh(Context *context, size_t size)
 {
-    size_t rounded = (size + POOL_GRAIN - 1) / POOL_GRAIN * POOL_GRAIN;
+    size_t class = pool_class(size);
+    size_t rounded = class < POOL_CLASSES ? pool_class_size(class)
+                                          : (size + POOL_GRAIN - 1) / POOL_GRAIN * POOL_GRAIN;
     return checked(context, aligned_alloc(POOL_GRAIN, rounded));
 }

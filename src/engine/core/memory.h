@@ -14,11 +14,17 @@ bool memory_reserve(Context *context, void *array, size_t *capacity, size_t need
 
 /* Nodes, tensors and small buffers come and go by the million in a loop, so freed blocks wait in
  * lists by size. Blocks are aligned to a cache line and are not cleared. */
-enum { POOL_GRAIN = 64, POOL_CLASSES = 136, POOL_DEPTH = 256 };
+enum {
+    POOL_GRAIN = 64,
+    POOL_FINE_CLASSES = 64, /* one grain apart; the rest are a page apart, up to 68 KiB */
+    POOL_PAGE = POOL_FINE_CLASSES * POOL_GRAIN,
+    POOL_CLASSES = POOL_FINE_CLASSES + 17,
+    POOL_LIST_BYTES = 256 << 10,
+};
 
 typedef struct PoolList {
     void *first;
-    int length;
+    size_t bytes;
 } PoolList;
 
 extern PoolList pool_lists[POOL_CLASSES];
@@ -30,8 +36,15 @@ static inline size_t pool_class(size_t size)
 #ifdef __SANITIZE_ADDRESS__ /* reuse would hide use after free */
     return size + POOL_CLASSES;
 #else
-    return (size + POOL_GRAIN - 1) / POOL_GRAIN;
+    return size <= POOL_PAGE ? (size + POOL_GRAIN - 1) / POOL_GRAIN
+                             : POOL_FINE_CLASSES + (size - 1) / POOL_PAGE;
 #endif
+}
+
+static inline size_t pool_class_size(size_t class)
+{
+    return class <= POOL_FINE_CLASSES ? class * POOL_GRAIN
+                                      : (class - POOL_FINE_CLASSES + 1) * POOL_PAGE;
 }
 
 static inline void *pool_take(Context *context, size_t size)
@@ -41,7 +54,7 @@ static inline void *pool_take(Context *context, size_t size)
         return pool_take_fresh(context, size);
     void *block = pool_lists[class].first;
     pool_lists[class].first = *(void **)block;
-    pool_lists[class].length--;
+    pool_lists[class].bytes -= pool_class_size(class);
     return block;
 }
 
@@ -49,11 +62,11 @@ static inline void *pool_take(Context *context, size_t size)
 static inline void pool_give(void *block, size_t size)
 {
     size_t class = pool_class(size);
-    if (class >= POOL_CLASSES || pool_lists[class].length == POOL_DEPTH) {
+    if (class >= POOL_CLASSES || pool_lists[class].bytes >= POOL_LIST_BYTES) {
         free(block);
         return;
     }
     *(void **)block = pool_lists[class].first;
     pool_lists[class].first = block;
-    pool_lists[class].length++;
+    pool_lists[class].bytes += pool_class_size(class);
 }
