@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <math.h>
+#include <omp.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 #include <unistd.h>
 
 /* Below this, waking a thread costs more than it saves. */
-static const double work_per_thread = 1 << 15;
+static const double least_shared_work = 1 << 16, least_work_per_thread = 1 << 13;
 
 static bool read_line(const char *path, const char *prefix, char *line, int size)
 {
@@ -69,11 +70,36 @@ static int usable_cores(void)
     return (int)fmin(count, ceil(group_limit("cpu.max")));
 }
 
+/* A worker that has slept is often woken on its caller's core, above all in a virtual machine, and
+ * the two then take turns for many kernels. So workers are kept off that one core. */
+static void keep_workers_apart(int threads)
+{
+    static int avoided = -1, steered;
+    int core = sched_getcpu();
+    if (core < 0 || (core == avoided && threads == steered) || omp_in_parallel())
+        return;
+    avoided = core;
+    steered = threads;
+    cpu_set_t others;
+    if (omp_get_proc_bind() != omp_proc_bind_false ||
+        sched_getaffinity(0, sizeof others, &others) != 0 || CPU_COUNT(&others) < threads)
+        return;
+    CPU_CLR(core, &others);
+#pragma omp parallel num_threads(threads)
+    if (omp_get_thread_num() != 0)
+        sched_setaffinity(0, sizeof others, &others);
+}
+
+/* All or one, since libgomp ends the threads that a smaller team leaves out. */
 int resources_threads(Context *context, double work)
 {
-    if (work < 2 * work_per_thread)
+    if (work < least_shared_work)
         return 1;
     if (!context->threads)
         context->threads = usable_cores();
-    return (int)fmin(context->threads, work / work_per_thread);
+    if (context->threads == 1 || work < least_work_per_thread * fmin(context->threads, 32))
+        return 1;
+    if (isfinite(work))
+        keep_workers_apart(context->threads);
+    return context->threads;
 }
