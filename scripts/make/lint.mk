@@ -7,6 +7,7 @@ C_FILES = $(shell find src tests scripts -name '*.[ch]' -o -name '*.inc' -o -nam
 SHELL_FILES = .ci/run $(shell find scripts tests -name '*.sh' -o -name '*.bash')
 WITHOUT_CUDA := $(if $(GPU_OBJECTS),,src/gpu/% tests/gpu/%)
 TIDY_RUNS := $(addprefix tidy/,$(filter-out $(WITHOUT_CUDA),$(call sources,src tests scripts)))
+TIDY_FLAGS = $(if $(filter %.cpp,$<),-std=c++17,-std=gnu11 -fopenmp) $(DEFINES) $(CPPFLAGS) -DISA=baseline
 
 .PHONY: lint format lint-packages lint-python-tools lint-format lint-python lint-shell $(TIDY_RUNS)
 lint: lint-packages
@@ -33,9 +34,12 @@ lint-python: lint-python-tools
 lint-shell:
 	@shellcheck $(SHELL_FILES)
 
-$(TIDY_RUNS): tidy/%:
-	$(BRIEFLY)clang-tidy --quiet $* -- $(if $(filter %.cpp,$*),-std=c++17,-std=gnu11 -fopenmp) \
-	    $(DEFINES) $(CPPFLAGS) -DISA=baseline -fno-caret-diagnostics
+# `make tidy/FILE` checks one file, unless it and its headers are as they were when it last passed.
+$(TIDY_RUNS): tidy/%: $(BUILD)/%.tidy
+$(BUILD)/%.tidy: % .clang-tidy
+	@mkdir -p $(@D) && $(CC) $(TIDY_FLAGS) -MM -MP -MT $@ -MF $@.d $<
+	$(BRIEFLY)clang-tidy --quiet $< -- $(TIDY_FLAGS) -fno-caret-diagnostics
+	@touch $@
 
 format: lint-packages lint-python-tools
 	clang-format -i $(C_FILES)
