@@ -237,12 +237,13 @@ static Value vector_jacobian_product(const Call *call)
 static void pull_back_rows(const Call *call, Recording *recording, Node *output)
 {
     Graph *graph = call->graph;
-    Leaves *inputs = &recording->inputs;
+    Flow *inputs = recording->inputs.at;
+    int count = recording->inputs.count;
     Dims output_shape = node_dims(output);
     Node *positions = node_positions(graph, output->device, &output_shape);
     Node *jacobians[MOST_TENSORS];
-    for (int index = 0; index < inputs->count; index++) {
-        const Node *input = inputs->at[index].node;
+    for (int index = 0; index < count; index++) {
+        const Node *input = inputs[index].node;
         Dims shape = node_dims(output);
         for (int dim = 0; dim < input->rank; dim++)
             dims_append(call->context, &shape, input->shape[dim]);
@@ -251,8 +252,8 @@ static void pull_back_rows(const Call *call, Recording *recording, Node *output)
     for (int64_t row = 0; row < output->count && !graph_failed(graph); row++) {
         Node *unit = node_binary(graph, OP_EQ, positions, node_integer(graph, row));
         pull_back(call, recording, &(Flow){output, node_cast(graph, unit, output->dtype)}, 1);
-        for (int index = 0; index < inputs->count; index++) {
-            Node *cotangent = inputs->at[index].cotangent;
+        for (int index = 0; index < count; index++) {
+            Node *cotangent = inputs[index].cotangent;
             Dims rows = dims_of(2, (int64_t[]){output->count, cotangent->count});
             Node *place =
                 node_select(graph, node_positions(graph, cotangent->device, &rows), 0, row);
@@ -260,8 +261,8 @@ static void pull_back_rows(const Call *call, Recording *recording, Node *output)
                 node_put(graph, jacobians[index], place, node_flatten(graph, cotangent), false);
         }
     }
-    for (int index = 0; index < inputs->count; index++)
-        inputs->at[index].cotangent = jacobians[index];
+    for (int index = 0; index < count; index++)
+        inputs[index].cotangent = jacobians[index];
 }
 
 static Value jacobians_of(const Call *call, Recording *recording, Value result)

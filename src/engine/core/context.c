@@ -10,17 +10,16 @@ Context context_new(const struct Backend *cpu, const struct Backend *gpu)
     return (Context){.default_dtype = DTYPE_FLOAT64, .fuse = true, .cpu = cpu, .gpu = gpu};
 }
 
-bool context_fail(Context *context, const char *format, ...)
+void context_record(Context *context, const char *format, ...)
 {
     if (context->failed)
-        return false;
+        return;
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(context->message, sizeof context->message, format, arguments);
     va_end(arguments);
     context->failed = true;
     context->error_place = context->place;
-    return false;
 }
 
 void context_warn(const char *format, ...)

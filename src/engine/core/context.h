@@ -51,8 +51,16 @@ extern volatile sig_atomic_t interrupt_requested;
 
 Context context_new(const struct Backend *cpu, const struct Backend *gpu);
 
-/* Records the error at context->place, unless there is one already. Always returns false. */
-bool context_fail(Context *context, const char *format, ...) PRINTF_LIKE(2) __attribute__((cold));
+void context_record(Context *context, const char *format, ...) PRINTF_LIKE(2) __attribute__((cold));
+
+static inline bool failure(void)
+{
+    return false;
+}
+
+/* Records the error at context->place, unless there is one already, and gives false. As a macro it
+ * shows that to the compiler and the analyser, which do not look into a variadic function. */
+#define context_fail(context, ...) (context_record(context, __VA_ARGS__), failure())
 
 /* One line on stderr that does not stop the program. */
 void context_warn(const char *format, ...) PRINTF_LIKE(1);

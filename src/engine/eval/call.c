@@ -145,10 +145,10 @@ static __attribute__((noinline)) Value call_any(Engine *engine, const Value *cal
         result = convert(engine, callee->dtype, arguments, false);
     else if (callee->kind != VALUE_FUNCTION)
         context_fail(&engine->context, "cannot call %s", value_kind_name(*callee));
-    else if (callee->function->row)
-        call_closure(engine, callee->function, arguments, &result);
-    else
+    else if (callee->function->code)
         call_function(engine, callee->function, arguments, &result);
+    else
+        call_closure(engine, callee->function, arguments, &result);
     return engine->context.failed ? value_none() : result;
 }
 

@@ -105,6 +105,7 @@ static inline Value *frame_local(const Frame *frame, int levels, Slot slot)
         return slot_value(frame, slot);
     Tuple *locals = frame->outer;
     while (--levels)
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only nested code has levels
         locals = locals->items[0].tuple;
     return &locals->items[slot / sizeof(Value)];
 }

@@ -136,7 +136,7 @@ static Node *copy_leaf(Graph *graph, const Node *node)
 
 static Node *copy_tree(Graph *graph, Copies *copies, Node *node, int depth)
 {
-    if (node->visit == graph->visit)
+    if (copies->at && node->visit == graph->visit)
         return copies->at[node->slot];
     bool ends =
         node->value || node->input_count == 0 || depth >= DEEPEST_SHOWN ||

@@ -195,6 +195,8 @@ static void sweep_back(Sweep *sweep)
 void trace_pull_back(Graph *graph, const Flow *results, int result_count, Flow *watched,
                      int watched_count)
 {
+    if (watched_count <= 0)
+        return;
     Sweep sweep = {.graph = graph};
     graph->visit++;
     for (int index = 0; index < watched_count; index++)

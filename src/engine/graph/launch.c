@@ -59,7 +59,7 @@ static void bind_tensor(const Layout *layout, int64_t *strides, const Tensor *te
 static void bind_reduced(const Layout *layout, int64_t *strides)
 {
     int64_t stride = 1;
-    for (int axis = layout->rank - 1; axis >= 0; axis--) {
+    for (int axis = layout->rank; axis-- > 0;) {
         strides[axis] = layout->reduced & dim_bit(axis) ? 0 : stride;
         stride *= layout->reduced & dim_bit(axis) ? 1 : layout->shape[axis];
     }

@@ -158,10 +158,10 @@ Syntax *parse_strings(Parser *parser)
         parser_advance(parser);
     }
     Syntax *whole = parts.owner;
-    if (whole->count == 0 || (whole->count == 1 && parts.last->kind == SYNTAX_STRING)) {
+    if (!parts.last || (whole->count == 1 && parts.last->kind == SYNTAX_STRING)) {
         whole->kind = SYNTAX_STRING;
-        whole->length = whole->count ? parts.last->length : 0;
-        whole->text = whole->count ? parts.last->text : "";
+        whole->length = parts.last ? parts.last->length : 0;
+        whole->text = parts.last ? parts.last->text : "";
     }
     return parser_finish(parser, whole);
 }
