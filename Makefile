@@ -33,7 +33,7 @@ ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),
 ISA_FLAGS_avx2 := -mavx2 -mfma -mf16c -mbmi2
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512vl -mavx512bw -mavx512dq \
                     -mprefer-vector-width=512
-VECTOR_FLAGS ?= -O3 -fno-builtin-sin -fno-builtin-cos -fno-builtin-sinf -fno-builtin-cosf
+VECTOR_FLAGS ?= -O3
 
 # Put before a command, prints the target's name in its place. `make V=1` shows the command.
 BRIEFLY = $(if $(V)$(findstring s,$(firstword -$(MAKEFLAGS))),,@echo '  $@';)

@@ -9,9 +9,6 @@
 
 #include "engine/core/dtype.h"
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, format_index + 1)))
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
-
 enum { MESSAGE_SIZE = 1024 };
 
 /* 0 is the CPU and 1 + N is cuda:N, so operands meet on the greater of their devices. */

@@ -1,9 +1,7 @@
 /* The sixteen element types, and PyTorch's rules for combining them. */
 #pragma once
 
-#include <stdbool.h>
-#include <stddef.h>
-#include <stdint.h>
+#include "engine/core/basics.h"
 
 /* Ordered: promotion never moves to an earlier category. */
 typedef enum Category {

@@ -79,10 +79,9 @@ static int64_t choose_width(const Tiling *tiling)
             wide /= 2;
         while (wide > 1 && wide * bytes > 16 * LARGE_TILE)
             wide /= 2;
-        width = width > wide ? width : wide;
+        width = greatest_of(width, wide);
     }
-    int64_t lines = pass->shape[pass->rank - 1];
-    return width < 1 ? 1 : width < lines ? width : lines;
+    return kept_between(width, 1, pass->shape[pass->rank - 1]);
 }
 
 static void gather(const Side *side, char *space, char *first, int64_t lines)
@@ -120,8 +119,7 @@ static void run_tile(const Tiling *tiling, char *space, int64_t number)
     const Side *input = &tiling->input, *output = &tiling->output;
     int64_t outer = number / tiling->tiles_across;
     int64_t first = number % tiling->tiles_across * tiling->width;
-    int64_t lines = pass->shape[pass->rank - 1] - first;
-    lines = lines < tiling->width ? lines : tiling->width;
+    int64_t lines = least_of(pass->shape[pass->rank - 1] - first, tiling->width);
     char *source = fft_pass_line(pass, &pass->input, pass->rank - 1, outer) + first * input->apart;
     char *target =
         fft_pass_line(pass, &pass->output, pass->rank - 1, outer) + first * output->apart;
@@ -171,11 +169,11 @@ bool fft_pass_run(Context *context, const FftPass *pass)
     bool would_overlap = pass->input.data == pass->output.data && !tiling.input.is_staged;
     tiling.output = describe_side(pass, &pass->output, pass->output_stride, to_real, would_overlap);
     tiling.width = choose_width(&tiling);
-    tiling.tiles_across = (pass->shape[pass->rank - 1] - 1) / tiling.width + 1;
+    tiling.tiles_across = pieces_of(pass->shape[pass->rank - 1], tiling.width);
 
     int64_t tiles = fft_pass_count(pass, pass->rank - 1) * tiling.tiles_across;
     int threads = resources_threads(context, 4.0 * (double)(tiles * tiling.width * pass->length));
-    threads = threads < tiles ? threads : (int)tiles;
+    threads = (int)least_of(threads, tiles);
     int64_t share = tiling.width * (tiling.input.is_staged * tiling.input.distance +
                                     tiling.output.is_staged * tiling.output.distance);
     share += -(uint64_t)share % (2 * CACHE_LINE);

@@ -39,7 +39,7 @@ static void stop_at(Sweep *sweep, int64_t matrix, Defect defect)
 
 static bool run_group(Sweep *sweep, Task *task, int64_t first)
 {
-    int count = sweep->count - first < sweep->group ? (int)(sweep->count - first) : sweep->group;
+    int count = (int)least_of(sweep->count - first, sweep->group);
     uint32_t left = sweep->kernel ? sweep->kernel(&sweep->batch, first, count) : 1;
     for (int lane = 0; left && lane < count; lane++) {
         if (!(left >> lane & 1))
@@ -62,7 +62,7 @@ static void run_chunks(Sweep *sweep, int threads_per_matrix)
         int64_t first = __atomic_fetch_add(&sweep->next, sweep->chunk, __ATOMIC_RELAXED);
         if (first >= __atomic_load_n(&sweep->stop, __ATOMIC_RELAXED))
             break;
-        int64_t end = first + sweep->chunk < sweep->count ? first + sweep->chunk : sweep->count;
+        int64_t end = least_of(first + sweep->chunk, sweep->count);
         while (first < end && run_group(sweep, &task, first))
             first += sweep->group;
     }
@@ -71,7 +71,7 @@ static void run_chunks(Sweep *sweep, int threads_per_matrix)
 
 static int threads_for(const Sweep *sweep, double work)
 {
-    int64_t groups = (sweep->count - sweep->next + sweep->group - 1) / sweep->group;
+    int64_t groups = pieces_of(sweep->count - sweep->next, sweep->group);
     if (groups == 1)
         return 1;
     int threads = resources_threads(sweep->context, work * (double)groups);

@@ -4,9 +4,7 @@
  * one a step for each true element, with no branch to guess but the last. */
 #pragma once
 
-#include <stddef.h>
-#include <stdint.h>
-
+#include "engine/core/basics.h"
 #include "engine/cpu/isa.h"
 
 enum { WORD_BITS = 64 };

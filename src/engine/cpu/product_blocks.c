@@ -34,19 +34,9 @@ typedef struct Blocking {
     int64_t depth, panel;         /* of one call of a kernel */
 } Blocking;
 
-static int64_t least(int64_t one, int64_t other)
-{
-    return one < other ? one : other;
-}
-
-static int64_t pieces(int64_t total, int64_t piece)
-{
-    return (total + piece - 1) / piece;
-}
-
 static int64_t round_up(int64_t value, int64_t grain)
 {
-    return pieces(value, grain) * grain;
+    return pieces_of(value, grain) * grain;
 }
 
 static void choose_kernel(Blocking *blocking)
@@ -71,10 +61,11 @@ static void choose_kernel(Blocking *blocking)
     bool streams_right = across_right && !right_is_reused && whole->columns * size > STRIP &&
                          whole->depth * whole->columns * size > LEFT_BLOCK;
     /* A narrow panel can be deep, so that the left's rows are read in long runs. */
-    int64_t width = along_left ? least(STRIP, round_up(whole->columns * size, CACHE_LINE)) : STRIP;
-    blocking->depth = least(whole->depth, blocking->by_dots               ? PANEL / 2 / size
-                                          : streams_left || streams_right ? STREAMS
-                                                                          : PANEL / width);
+    int64_t width =
+        along_left ? least_of(STRIP, round_up(whole->columns * size, CACHE_LINE)) : STRIP;
+    blocking->depth = least_of(whole->depth, blocking->by_dots               ? PANEL / 2 / size
+                                             : streams_left || streams_right ? STREAMS
+                                                                             : PANEL / width);
 }
 
 static void choose_sizes(Blocking *blocking)
@@ -84,31 +75,32 @@ static void choose_sizes(Blocking *blocking)
     int64_t grain = blocking->by_dots ? 1 : STRIP / size;
     int64_t fitting = PANEL / length;
     blocking->panel = fitting >= whole->columns ? whole->columns : fitting / grain * grain;
-    blocking->columns = least(whole->columns, TASK_WIDTH / size);
+    blocking->columns = least_of(whole->columns, TASK_WIDTH / size);
 
     /* Many rows repay packing. Otherwise few are better, for each is a stream of its own. */
     int64_t rows = blocking->packs_right && !blocking->by_dots ? 240
                    : whole->left.row_stride == size            ? PANEL / size / blocking->columns
                                                                : 0;
     rows += 24 + PANEL / (length + blocking->columns * size);
-    blocking->rows = least(whole->rows, least(rows, LEFT_BLOCK / length) / DOT_ROWS * DOT_ROWS);
+    blocking->rows =
+        least_of(whole->rows, least_of(rows, LEFT_BLOCK / length) / DOT_ROWS * DOT_ROWS);
 
     int64_t footprint =
         (whole->rows + whole->columns) * whole->depth + whole->rows * whole->columns;
-    blocking->count = least(whole->count, pieces(PANEL / 2, footprint * size));
+    blocking->count = least_of(whole->count, pieces_of(PANEL / 2, footprint * size));
 }
 
 static int64_t count_tasks(const Blocking *blocking)
 {
     const ProductBlock *whole = &blocking->whole;
-    return blocking->product->count / whole->count * pieces(whole->count, blocking->count) *
-           pieces(whole->rows, blocking->rows) * pieces(whole->columns, blocking->columns);
+    return blocking->product->count / whole->count * pieces_of(whole->count, blocking->count) *
+           pieces_of(whole->rows, blocking->rows) * pieces_of(whole->columns, blocking->columns);
 }
 
 /* The size, in whole grains, of each of `parts` equal pieces. */
 static int64_t equal_piece(int64_t total, int64_t parts, int64_t grain)
 {
-    return least(total, round_up(pieces(total, parts), grain));
+    return least_of(total, round_up(pieces_of(total, parts), grain));
 }
 
 /* Makes the tasks equal, and either many or as many for each thread. */
@@ -116,8 +108,8 @@ static void share_out(Blocking *blocking, int threads)
 {
     const ProductBlock *whole = &blocking->whole;
     int64_t strip = STRIP / blocking->size;
-    int64_t down = pieces(whole->rows, blocking->rows);
-    int64_t across = pieces(whole->columns, blocking->columns);
+    int64_t down = pieces_of(whole->rows, blocking->rows);
+    int64_t across = pieces_of(whole->columns, blocking->columns);
     for (;;) {
         blocking->rows = equal_piece(whole->rows, down, DOT_ROWS);
         blocking->columns = equal_piece(whole->columns, across, strip);
@@ -161,9 +153,9 @@ static void multiply_task(const Blocking *blocking, const ProductBlock *task, in
 {
     _Alignas(64) char space[2 * LEFT_BLOCK];
     ProductBlock block = *task;
-    int64_t columns = least(task->columns, diagonal + task->rows);
+    int64_t columns = least_of(task->columns, diagonal + task->rows);
     for (int64_t step = 0; step < task->depth && !interrupt_requested; step += blocking->depth) {
-        block.depth = least(blocking->depth, task->depth - step);
+        block.depth = least_of(blocking->depth, task->depth - step);
         block.accumulate = step > 0;
         Matrices left = task->left;
         left.data = matrices_at(&task->left, 0, 0, step);
@@ -172,7 +164,7 @@ static void multiply_task(const Blocking *blocking, const ProductBlock *task, in
         for (int64_t column = 0; column < columns; column += blocking->panel) {
             int64_t row = column > diagonal ? column - diagonal : 0;
             block.rows = task->rows - row;
-            block.columns = least(blocking->panel, task->columns - column);
+            block.columns = least_of(blocking->panel, task->columns - column);
             block.left = left;
             block.left.data = matrices_at(&left, 0, row, 0);
             block.right.data = matrices_at(&task->right, 0, step, column);
@@ -188,9 +180,9 @@ static int64_t take_piece(int64_t *number, int64_t *extent, int64_t piece)
 {
     if (*extent == piece)
         return 0;
-    int64_t choices = pieces(*extent, piece), start = *number % choices * piece;
+    int64_t choices = pieces_of(*extent, piece), start = *number % choices * piece;
     *number /= choices;
-    *extent = least(piece, *extent - start);
+    *extent = least_of(piece, *extent - start);
     return start;
 }
 

@@ -11,7 +11,7 @@ enum { FORESIGHT = 24 };
 
 typedef enum Combine { REPLACE, OR, ADD_INTEGER, ADD_FLOAT, ADD_HALF, ADD_BFLOAT } Combine;
 
-SPECIALISED void combine_part(char *target, const char *value, Combine combine, size_t size)
+ALWAYS_INLINE void combine_part(char *target, const char *value, Combine combine, size_t size)
 {
     union {
         uint64_t integer; /* little-endian: a narrower one is the first bytes */
@@ -37,7 +37,7 @@ SPECIALISED void combine_part(char *target, const char *value, Combine combine, 
 }
 
 /* An element is `parts` numbers of `size` bytes. */
-SPECIALISED void scatter(const RoutineCall *call, Combine combine, size_t size, int parts)
+ALWAYS_INLINE void scatter(const RoutineCall *call, Combine combine, size_t size, int parts)
 {
     char *base = tensor_data(call->outputs[0]);
     const int64_t *positions = tensor_data(call->inputs[1]);
@@ -55,7 +55,7 @@ SPECIALISED void scatter(const RoutineCall *call, Combine combine, size_t size, 
     }
 }
 
-SPECIALISED void scatter_by_size(const RoutineCall *call, Combine combine)
+ALWAYS_INLINE void scatter_by_size(const RoutineCall *call, Combine combine)
 {
     switch (dtype_size(call->outputs[0]->dtype)) {
     case 1: scatter(call, combine, 1, 1); break;

@@ -17,11 +17,6 @@ typedef struct Convolution {
     int64_t size, tap_size; /* of an element */
 } Convolution;
 
-static int64_t clamp(int64_t value, int64_t least, int64_t most)
-{
-    return value < least ? least : value > most ? most : value;
-}
-
 /* Adds `count` taps from `tap` on to the outputs from `first` up to `last`: the product of a row of
  * taps by a matrix whose rows are the signal, each one step further back. Real taps see a complex
  * signal as twice as many real columns. */
@@ -47,21 +42,22 @@ static void add_taps(const Convolution *row, int64_t tap, int64_t count, int64_t
 static void convolve_block(const Convolution *row, int64_t first, int64_t last)
 {
     int64_t low = row->start + first, high = row->start + last, length = row->signal_length;
-    int64_t begin = clamp(low - length + 1, 0, row->tap_count),
-            end = clamp(high, 0, row->tap_count);
-    int64_t whole_begin = clamp(high - length, begin, end);
-    int64_t whole_end = clamp(low + 1, whole_begin, end);
+    int64_t begin = kept_between(low - length + 1, 0, row->tap_count),
+            end = kept_between(high, 0, row->tap_count);
+    int64_t whole_begin = kept_between(high - length, begin, end);
+    int64_t whole_end = kept_between(low + 1, whole_begin, end);
     if (last - first > EDGE_BLOCK && (begin < whole_begin || whole_end < end)) {
-        int64_t middle = first + ((last - first) / 2 + EDGE_BLOCK - 1) / EDGE_BLOCK * EDGE_BLOCK;
+        int64_t middle = first + pieces_of((last - first) / 2, EDGE_BLOCK) * EDGE_BLOCK;
         convolve_block(row, first, middle);
         convolve_block(row, middle, last);
         return;
     }
     memset(row->output + first * row->size, 0, (size_t)((last - first) * row->size));
     for (int64_t tap = begin, count; tap < end; tap += count) {
-        count = tap >= whole_begin && tap < whole_end ? clamp(whole_end - tap, 1, TAP_BLOCK) : 1;
-        add_taps(row, tap, count, clamp(tap - row->start, first, last),
-                 clamp(tap - row->start + length, first, last));
+        count =
+            tap >= whole_begin && tap < whole_end ? kept_between(whole_end - tap, 1, TAP_BLOCK) : 1;
+        add_taps(row, tap, count, kept_between(tap - row->start, first, last),
+                 kept_between(tap - row->start + length, first, last));
     }
 }
 
@@ -82,7 +78,7 @@ static bool all_finite(Dtype dtype, const void *elements, int64_t count)
 static int count_threads(Context *context, const Tensor *output, const Tensor *taps, int64_t tasks)
 {
     double work = (double)output->count * (2 + (double)taps->shape[taps->rank - 1] / 8);
-    return (int)clamp(resources_threads(context, work), 1, tasks);
+    return (int)kept_between(resources_threads(context, work), 1, tasks);
 }
 
 static bool convolve(Context *context, const RoutineCall *call)
@@ -106,7 +102,7 @@ static bool convolve(Context *context, const RoutineCall *call)
 #pragma omp parallel for num_threads(count_threads(context, output, taps, tasks)) schedule(guided)
     for (int64_t task = 0; task < tasks; task++) {
         int64_t number = task / blocks, first = task % blocks * OUTPUT_BLOCK;
-        int64_t last = clamp(first + OUTPUT_BLOCK, 0, length);
+        int64_t last = least_of(first + OUTPUT_BLOCK, length);
         Convolution row = rows;
         row.signal += number * row.signal_length * row.size;
         row.taps += taps->rank > 1 ? number * row.tap_count * row.tap_size : 0;
@@ -131,7 +127,7 @@ static bool recurrence(Context *context, const RoutineCall *call)
         const char *source = (const char *)tensor_data(input) + number * length * size;
         char *line = (char *)tensor_data(output) + number * length * size;
         for (int64_t first = 0; first < length && !interrupt_requested; first += OUTPUT_BLOCK) {
-            int64_t last = clamp(first + OUTPUT_BLOCK, 0, length);
+            int64_t last = least_of(first + OUTPUT_BLOCK, length);
             memmove(line + first * size, source + first * size, (size_t)((last - first) * size));
             kernels->recur(line, 1 + dtype_is_complex(output->dtype), tensor_data(feedback),
                            1 + dtype_is_complex(feedback->dtype), feedback->count, first, last);

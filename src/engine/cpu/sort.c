@@ -46,7 +46,7 @@ static Keying keying_for(Dtype dtype, bool descending, bool merges_zeros)
 
 typedef void Pass(Work *work, int64_t begin, int64_t end);
 
-SPECIALISED void share_pass(Pass *pass, Work *work, int64_t count)
+ALWAYS_INLINE void share_pass(Pass *pass, Work *work, int64_t count)
 {
     if (work->threads == 1 || count < LONG_ROW) {
         pass(work, 0, count);
@@ -93,7 +93,7 @@ static void measure(Work *work, int64_t begin, int64_t end)
 #pragma omp critical
     {
         packing->least = least_of(packing->least, found.least);
-        packing->greatest = found.greatest > packing->greatest ? found.greatest : packing->greatest;
+        packing->greatest = greatest_of(packing->greatest, found.greatest);
     }
 }
 

@@ -9,12 +9,6 @@
 
 #include "engine/eval/value.h"
 
-#ifdef __SANITIZE_ADDRESS__ /* each inlined copy would add its own guard zones to the stack */
-#define ALWAYS_INLINE static inline
-#else
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-#endif
-
 /* A number's value as two words, the low one first. The compiler handles these better than one of
  * 128 bits, and `volatile` keeps it from joining them again. */
 typedef volatile int64_t __attribute__((may_alias)) Half;

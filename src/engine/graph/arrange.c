@@ -10,20 +10,15 @@ enum { WORTH_QUARTERING = 1 << 15 };
 /* Beyond any size, yet safe to add to one. */
 static const int64_t far = INT64_MAX / 8;
 
-static int64_t larger(int64_t one, int64_t other)
-{
-    return one > other ? one : other;
-}
-
 static int64_t within(int64_t value, int64_t reach)
 {
-    return value > reach ? reach : larger(value, -reach);
+    return kept_between(value, -reach, reach);
 }
 
 /* Removes the elements that negative amounts of padding ask to. */
 static Node *cropped(Graph *graph, Node *x, int dim, int64_t before, int64_t after)
 {
-    int64_t start = larger(-before, 0), count = x->shape[dim] - start - larger(-after, 0);
+    int64_t start = greatest_of(-before, 0), count = x->shape[dim] - start - greatest_of(-after, 0);
     if (count < 0)
         return node_fail(graph,
                          "padding of (%" PRId64 ", %" PRId64 ") removes more than the %" PRId64

@@ -182,7 +182,7 @@ Node *node_diagonal(Graph *graph, Node *x, int64_t offset, int64_t dim, int64_t 
     if (row == column || column == NO_DIM || row == NO_DIM)
         return node_fail(graph, "a diagonal needs two different dims");
     int64_t rows = x->shape[row], columns = x->shape[column];
-    offset = offset > columns ? columns : offset < -rows ? -rows : offset;
+    offset = kept_between(offset, -rows, columns);
     Draft draft;
     draft_begin(&draft, x);
     rows -= draft.start[row] = offset < 0 ? -offset : 0;

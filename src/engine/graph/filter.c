@@ -37,15 +37,15 @@ static int64_t quick_length(int64_t least)
     int64_t step = 2;
     while (8 * step < least)
         step *= 2;
-    return (least + step - 1) / step * step;
+    return pieces_of(least, step) * step;
 }
 
 /* `count` elements of the signal from `first`, with zeros where it has none. */
 static Node *stretch(Graph *graph, Node *signal, int64_t first, int64_t count)
 {
     int64_t length = length_of(signal);
-    int64_t begin = first < 0 ? 0 : first < length ? first : length;
-    int64_t end = first + count < begin ? begin : first + count < length ? first + count : length;
+    int64_t begin = kept_between(first, 0, length);
+    int64_t end = kept_between(first + count, begin, length);
     int64_t before = begin == end ? 0 : begin - first;
     return node_pad(graph, node_slice(graph, signal, -1, begin, end - begin, 1), -1, before,
                     count - before - (end - begin), PAD_CONSTANT);

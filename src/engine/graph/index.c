@@ -85,9 +85,7 @@ static void add_integer(Selection *selection, __int128 index)
 
 static int64_t slice_bound(int64_t bound, int64_t size, bool backwards)
 {
-    int64_t resolved = bound < 0 ? bound + size : bound, least = -backwards,
-            most = size - backwards;
-    return resolved < least ? least : resolved > most ? most : resolved;
+    return kept_between(bound < 0 ? bound + size : bound, -backwards, size - backwards);
 }
 
 static void add_slice(Selection *selection, const Index *slice)

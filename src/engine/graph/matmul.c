@@ -137,7 +137,7 @@ static Node *complex_by_real(Graph *graph, Node *left, Node *right)
 }
 
 /* The whole pieces of dimension `dim` of a matrix, as a last dimension of its batch. */
-static Node *pieces_of(Graph *graph, Node *x, int dim)
+static Node *in_pieces(Graph *graph, Node *x, int dim)
 {
     ViewAxis axes[MAX_RANK];
     for (int own = 0; own < x->rank; own++)
@@ -153,8 +153,8 @@ static Node *multiply_in_pieces(Graph *graph, Node *left, Node *right)
     right = as_right_matrix(graph, right);
     if (graph_failed(graph))
         return node_poison;
-    Node *pieces = multiply(graph, pieces_of(graph, left, left->rank - 1),
-                            pieces_of(graph, right, right->rank - 2));
+    Node *pieces = multiply(graph, in_pieces(graph, left, left->rank - 1),
+                            in_pieces(graph, right, right->rank - 2));
     int64_t rest = depth_of(left) % DEPTH_PIECE, start = depth_of(left) - rest;
     Node *last = multiply(graph, node_slice(graph, left, -1, start, rest, 1),
                           node_slice(graph, right, -2, start, rest, 1));

@@ -80,8 +80,7 @@ bool linalg_screen(Context *context, const RoutineCall *call)
         if (defect)
             linalg_refuse(context, call, defect, matrix);
     }
-    for (int index = 0; index < 2; index++)
-        if (copies[index])
-            tensor_free(copies[index]);
+    tensor_free(copies[0]);
+    tensor_free(copies[1]);
     return !context->failed;
 }

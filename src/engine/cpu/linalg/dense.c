@@ -21,16 +21,6 @@
 /* The widest block of reflectors that LAPACK's routines ask work space for. */
 enum { PANEL = 64 };
 
-static int lesser(int left, int right)
-{
-    return left < right ? left : right;
-}
-
-static int greater(int left, int right)
-{
-    return left > right ? left : right;
-}
-
 static long double squared(long double x)
 {
     return x * x;

@@ -33,10 +33,10 @@ static void TYPED(transpose)(T *to, int64_t to_step, const T *from, int64_t from
     enum { TALL = 64, WIDE = 64 / sizeof(T) };
     for (int64_t top = 0; top < lines; top += TALL)
         for (int64_t left = 0; left < length; left += WIDE) {
-            int64_t bottom = top + lesser(TALL, lines - top);
+            int64_t bottom = top + least_of(TALL, lines - top);
             for (int64_t line = top; left + 2 * WIDE < length && line < bottom; line++)
                 __builtin_prefetch(from + line * from_step + left + 2 * WIDE);
-            for (int64_t at = left; at < left + lesser(WIDE, length - left); at++)
+            for (int64_t at = left; at < left + least_of(WIDE, length - left); at++)
                 for (int64_t line = top; line < bottom; line++)
                     to[at * to_step + line] = from[line * from_step + at];
         }

@@ -207,7 +207,7 @@ static Defect TYPED(lu)(Task *task)
     int64_t *rows = task->out[1];
     for (int row = 0; row < m; row++)
         rows[row] = row;
-    for (int row = 0; row < lesser(m, n); row++) {
+    for (int row = 0; row < least_of(m, n); row++) {
         int64_t kept = rows[row];
         rows[row] = rows[pivots[row] - 1];
         rows[pivots[row] - 1] = kept;

@@ -11,10 +11,10 @@ typedef struct TYPED(Reflectors) {
 /* The reflectors will be applied to at most `width` columns. */
 static bool TYPED(reflect)(Task *task, TYPED(Reflectors) * h, T *columns, int m, int n, int width)
 {
-    int count = lesser(m, n), block = count < 32 ? 1 : count < 256 ? PANEL / 2 : PANEL;
+    int count = least_of(m, n), block = count < 32 ? 1 : count < 256 ? PANEL / 2 : PANEL;
     *h = (TYPED(Reflectors)){columns, .m = m, .count = count, .block = block};
     h->factors = TYPED(scratch)(task, h->block, count);
-    h->work = TYPED(scratch)(task, h->block, greater(n, width));
+    h->work = TYPED(scratch)(task, h->block, greatest_of(n, width));
     if (!columns || !h->factors || !h->work)
         return false;
     if (block == 1)
@@ -28,7 +28,7 @@ static bool TYPED(reflect)(Task *task, TYPED(Reflectors) * h, T *columns, int m,
 static void TYPED(apply)(const TYPED(Reflectors) * h, char op, int64_t first, int count, T *c,
                          int width)
 {
-    LAPACK(gemqrt_work, 'L', op, h->m - first, width, count, lesser(h->block, count),
+    LAPACK(gemqrt_work, 'L', op, h->m - first, width, count, least_of(h->block, count),
            h->columns + first * h->m + first, h->m, h->factors + first * h->block, h->block,
            c + first, h->m, h->work);
 }
@@ -48,7 +48,7 @@ static void TYPED(form_q)(const TYPED(Reflectors) * h, T *q, int width)
     }
     TYPED(fill_diagonal)(q, h->m, width, 1);
     for (int first = (h->count - 1) / h->block * h->block; first >= 0; first -= h->block) {
-        int count = lesser(h->block, h->count - first);
+        int count = least_of(h->block, h->count - first);
         TYPED(apply)(h, 'N', first, count, q + (int64_t)first * h->m, width - first);
     }
 }
@@ -115,7 +115,7 @@ static void TYPED(shortest)(const TYPED(Reflectors) * h, T *x, int width)
  * those of V^H D x = S^-1 U^H B, of which we want the shortest in x itself and not in D x. */
 static Defect TYPED(least_squares_by_svd)(Task *task, T *a, Column *scales)
 {
-    int m = task->m, n = task->n, r = task->r, k = lesser(m, n), rank = 0;
+    int m = task->m, n = task->n, r = task->r, k = least_of(m, n), rank = 0;
     T *u = TYPED(scratch)(task, m, k), *vh = TYPED(scratch)(task, k, n);
     T *x = TYPED(scratch)(task, n, r), *solution = task->out[0];
     REAL *values = task_scratch(task, k, sizeof *values);
@@ -158,7 +158,7 @@ static Defect TYPED(least_squares_by_svd)(Task *task, T *a, Column *scales)
 /* QR alone serves a matrix of full rank: of A if it is tall, and of A^H if it is wide. */
 static Defect TYPED(least_squares)(Task *task)
 {
-    int m = task->m, n = task->n, r = task->r, longer = greater(m, n);
+    int m = task->m, n = task->n, r = task->r, longer = greatest_of(m, n);
     T *a = m < n ? TYPED(scratch)(task, m, n) : TYPED(columns_of_a)(task);
     T *x = TYPED(scratch)(task, longer, r), *solution = task->out[0];
     Column *scales = task_scratch(task, n, sizeof *scales);
@@ -171,7 +171,7 @@ static Defect TYPED(least_squares)(Task *task)
         TYPED(equilibrate)(a, m, n, scales);
 
     TYPED(Reflectors) h;
-    if (!TYPED(reflect)(task, &h, a, longer, lesser(m, n), r))
+    if (!TYPED(reflect)(task, &h, a, longer, least_of(m, n), r))
         return DEFECT_NO_MEMORY;
     if (!TYPED(is_well_conditioned)(task, &h))
         return TYPED(least_squares_by_svd)(task, a, scales);

@@ -73,7 +73,7 @@ static Defect TYPED(triangular_log)(Task *task, T *t)
     }
     TYPED(fill_diagonal)(t, n, n, 0);
     for (int point = 0; point < 7; point++) {
-        int mirrored = lesser(point, 6 - point);
+        int mirrored = least_of(point, 6 - point);
         REAL node = (REAL)(point == mirrored ? nodes[point] : 1 - nodes[mirrored]);
         TYPED(add_fraction)(t, x, node, (REAL)weights[mirrored], spare, task->n);
     }

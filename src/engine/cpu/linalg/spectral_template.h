@@ -3,7 +3,7 @@
 /* Overwrites the m by n `a`. U has p columns and V^H has q rows; NULL for neither. */
 static Defect TYPED(decompose)(T *a, int m, int n, REAL *values, T *u, int p, T *vh, int q)
 {
-    double k = lesser(m, n), longer = greater(m, n);
+    double k = least_of(m, n), longer = greatest_of(m, n);
     if (u && 5 * k * k + 7 * k + (PARTS == 2 ? 2 * longer * k : longer) > INT32_MAX)
         return DEFECT_TOO_LARGE;
     char job = !u ? 'N' : p == m && q == n ? 'A' : 'S';

@@ -2,9 +2,7 @@
  * vector instructions a register holds one key, and the same sort is a branch-free scalar one. */
 #pragma once
 
-#include <stdint.h>
-
-#include "engine/cpu/indexing.h"
+#include "engine/core/basics.h"
 
 #if defined(__AVX512F__)
 #include <immintrin.h>
@@ -12,52 +10,52 @@
 typedef __m512i Vector;
 #define VECTOR_LANES(bits) (512 / (bits))
 
-SPECIALISED Vector vector_of(int64_t key, int bits)
+ALWAYS_INLINE Vector vector_of(int64_t key, int bits)
 {
     return bits == 32 ? _mm512_set1_epi32((int32_t)key) : _mm512_set1_epi64(key);
 }
 
-SPECIALISED Vector vector_load(const void *keys, int bits)
+ALWAYS_INLINE Vector vector_load(const void *keys, int bits)
 {
     (void)bits;
     return _mm512_loadu_si512(keys);
 }
 
-SPECIALISED __mmask16 first_lanes(int count, int bits)
+ALWAYS_INLINE __mmask16 first_lanes(int count, int bits)
 {
     return (__mmask16)_bzhi_u32(0xffff, (unsigned)(count * bits / 32));
 }
 
 /* The first `count` lanes, from none to all, with `fill` in the rest. */
-SPECIALISED Vector vector_load_some(const void *keys, int count, int64_t fill, int bits)
+ALWAYS_INLINE Vector vector_load_some(const void *keys, int count, int64_t fill, int bits)
 {
     return _mm512_mask_loadu_epi32(vector_of(fill, bits), first_lanes(count, bits), keys);
 }
 
-SPECIALISED void vector_store_some(void *keys, Vector vector, int count, int bits)
+ALWAYS_INLINE void vector_store_some(void *keys, Vector vector, int count, int bits)
 {
     _mm512_mask_storeu_epi32(keys, first_lanes(count, bits), vector);
 }
 
-SPECIALISED Vector vector_min(Vector one, Vector other, int bits)
+ALWAYS_INLINE Vector vector_min(Vector one, Vector other, int bits)
 {
     return bits == 32 ? _mm512_min_epi32(one, other) : _mm512_min_epi64(one, other);
 }
 
-SPECIALISED Vector vector_max(Vector one, Vector other, int bits)
+ALWAYS_INLINE Vector vector_max(Vector one, Vector other, int bits)
 {
     return bits == 32 ? _mm512_max_epi32(one, other) : _mm512_max_epi64(one, other);
 }
 
 /* Lane i takes lane i ^ mask. */
-SPECIALISED Vector vector_swap(Vector vector, int mask, int bits)
+ALWAYS_INLINE Vector vector_swap(Vector vector, int mask, int bits)
 {
     __v16si words = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return _mm512_permutexvar_epi32((Vector)(words ^ (mask * bits / 32)), vector);
 }
 
 /* The lesser of each pair of keys, but the greater in the lanes whose number has `bit` set. */
-SPECIALISED Vector vector_order(Vector one, Vector other, int bit, int bits)
+ALWAYS_INLINE Vector vector_order(Vector one, Vector other, int bit, int bits)
 {
     __mmask16 upper = bit == 1 ? 0xaaaa : bit == 2 ? 0xcccc : bit == 4 ? 0xf0f0 : 0xff00;
     Vector lesser = vector_min(one, other, bits);
@@ -67,7 +65,7 @@ SPECIALISED Vector vector_order(Vector one, Vector other, int bit, int bits)
 
 /* Writes the keys that do not exceed the pivot upwards from `low`, in order, and the others so that
  * they end at `high`; counts the latter. May spoil a register's width at each place. */
-SPECIALISED int vector_split(Vector vector, Vector pivot, void *low, void *high, int bits)
+ALWAYS_INLINE int vector_split(Vector vector, Vector pivot, void *low, void *high, int bits)
 {
     __mmask16 above = bits == 32 ? _mm512_cmpgt_epi32_mask(vector, pivot)
                                  : _mm512_cmpgt_epi64_mask(vector, pivot);
@@ -104,25 +102,25 @@ static const __v8si word_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 static const uint32_t split_orders[256] = {ORDERS_64(0), ORDERS_64(64), ORDERS_64(128),
                                            ORDERS_64(192)};
 
-SPECIALISED Vector vector_of(int64_t key, int bits)
+ALWAYS_INLINE Vector vector_of(int64_t key, int bits)
 {
     return bits == 32 ? _mm256_set1_epi32((int32_t)key) : _mm256_set1_epi64x(key);
 }
 
-SPECIALISED Vector vector_load(const void *keys, int bits)
+ALWAYS_INLINE Vector vector_load(const void *keys, int bits)
 {
     (void)bits;
     return _mm256_loadu_si256(keys);
 }
 
-SPECIALISED Vector vector_load_some(const void *keys, int count, int64_t fill, int bits)
+ALWAYS_INLINE Vector vector_load_some(const void *keys, int count, int64_t fill, int bits)
 {
     Vector wanted = (Vector)(word_numbers < count * bits / 32);
     return _mm256_maskload_epi32(keys, wanted) | (vector_of(fill, bits) & ~wanted);
 }
 
 /* A masked store is slow on some processors. */
-SPECIALISED void vector_store_some(void *keys, Vector vector, int count, int bits)
+ALWAYS_INLINE void vector_store_some(void *keys, Vector vector, int count, int bits)
 {
     if (count == VECTOR_LANES(bits))
         _mm256_storeu_si256(keys, vector);
@@ -130,40 +128,40 @@ SPECIALISED void vector_store_some(void *keys, Vector vector, int count, int bit
         _mm256_maskstore_epi32(keys, (Vector)(word_numbers < count * bits / 32), vector);
 }
 
-SPECIALISED Vector vector_above(Vector one, Vector other, int bits)
+ALWAYS_INLINE Vector vector_above(Vector one, Vector other, int bits)
 {
     return bits == 32 ? _mm256_cmpgt_epi32(one, other) : _mm256_cmpgt_epi64(one, other);
 }
 
-SPECIALISED Vector vector_choose(Vector if_clear, Vector if_set, Vector mask)
+ALWAYS_INLINE Vector vector_choose(Vector if_clear, Vector if_set, Vector mask)
 {
     return if_clear ^ ((if_clear ^ if_set) & mask);
 }
 
-SPECIALISED Vector vector_min(Vector one, Vector other, int bits)
+ALWAYS_INLINE Vector vector_min(Vector one, Vector other, int bits)
 {
     return bits == 32 ? _mm256_min_epi32(one, other)
                       : vector_choose(one, other, vector_above(one, other, bits));
 }
 
-SPECIALISED Vector vector_max(Vector one, Vector other, int bits)
+ALWAYS_INLINE Vector vector_max(Vector one, Vector other, int bits)
 {
     return bits == 32 ? _mm256_max_epi32(one, other)
                       : vector_choose(other, one, vector_above(one, other, bits));
 }
 
-SPECIALISED Vector vector_swap(Vector vector, int mask, int bits)
+ALWAYS_INLINE Vector vector_swap(Vector vector, int mask, int bits)
 {
     return _mm256_permutevar8x32_epi32(vector, (Vector)(word_numbers ^ (mask * bits / 32)));
 }
 
-SPECIALISED Vector vector_order(Vector one, Vector other, int bit, int bits)
+ALWAYS_INLINE Vector vector_order(Vector one, Vector other, int bit, int bits)
 {
     Vector upper = (Vector)((word_numbers & (bit * bits / 32)) != 0);
     return vector_choose(one, other, vector_above(one, other, bits) ^ upper);
 }
 
-SPECIALISED int vector_split(Vector vector, Vector pivot, void *low, void *high, int bits)
+ALWAYS_INLINE int vector_split(Vector vector, Vector pivot, void *low, void *high, int bits)
 {
     unsigned above = (unsigned)_mm256_movemask_ps((__m256)vector_above(vector, pivot, bits));
     Vector order =
@@ -179,23 +177,23 @@ SPECIALISED int vector_split(Vector vector, Vector pivot, void *low, void *high,
 typedef int64_t Vector;
 #define VECTOR_LANES(bits) 1
 
-SPECIALISED Vector vector_of(int64_t key, int bits)
+ALWAYS_INLINE Vector vector_of(int64_t key, int bits)
 {
     (void)bits;
     return key;
 }
 
-SPECIALISED Vector vector_load(const void *keys, int bits)
+ALWAYS_INLINE Vector vector_load(const void *keys, int bits)
 {
     return bits == 32 ? *(const int32_t *)keys : *(const int64_t *)keys;
 }
 
-SPECIALISED Vector vector_load_some(const void *keys, int count, int64_t fill, int bits)
+ALWAYS_INLINE Vector vector_load_some(const void *keys, int count, int64_t fill, int bits)
 {
     return count ? vector_load(keys, bits) : fill;
 }
 
-SPECIALISED void vector_store_some(void *keys, Vector vector, int count, int bits)
+ALWAYS_INLINE void vector_store_some(void *keys, Vector vector, int count, int bits)
 {
     if (count && bits == 32)
         *(int32_t *)keys = (int32_t)vector;
@@ -203,13 +201,13 @@ SPECIALISED void vector_store_some(void *keys, Vector vector, int count, int bit
         *(int64_t *)keys = vector;
 }
 
-SPECIALISED Vector vector_min(Vector one, Vector other, int bits)
+ALWAYS_INLINE Vector vector_min(Vector one, Vector other, int bits)
 {
     (void)bits;
     return one < other ? one : other;
 }
 
-SPECIALISED Vector vector_max(Vector one, Vector other, int bits)
+ALWAYS_INLINE Vector vector_max(Vector one, Vector other, int bits)
 {
     (void)bits;
     return one < other ? other : one;
@@ -219,7 +217,7 @@ SPECIALISED Vector vector_max(Vector one, Vector other, int bits)
 #define vector_swap(vector, mask, bits) (vector)
 #define vector_order(one, other, bit, bits) vector_min(one, other, bits)
 
-SPECIALISED int vector_split(Vector vector, Vector pivot, void *low, void *high, int bits)
+ALWAYS_INLINE int vector_split(Vector vector, Vector pivot, void *low, void *high, int bits)
 {
     vector_store_some(low, vector, 1, bits);
     vector_store_some((char *)high - bits / 8, vector, 1, bits);

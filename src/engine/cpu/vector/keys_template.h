@@ -3,12 +3,12 @@
 #include "engine/cpu/sort.h"
 #include "engine/cpu/vector/quicksort_template.h"
 
-SPECIALISED Key unfolded(Key bits, const Keying *keying)
+ALWAYS_INLINE Key unfolded(Key bits, const Keying *keying)
 {
     return bits ^ (bits >> (BITS - 1) & (Key)keying->magnitude);
 }
 
-SPECIALISED Key key_of(Key bits, const Keying *keying)
+ALWAYS_INLINE Key key_of(Key bits, const Keying *keying)
 {
     Key infinity = (Key)keying->infinity, quiet_nan = infinity | infinity >> 1;
     Key zero = keying->merges_zeros && keying->magnitude ? KEY_MIN : 0;
@@ -47,8 +47,8 @@ static void measure(const Members *given, Packing *packing, int64_t begin, int64
     packing->greatest = greatest;
 }
 
-SPECIALISED void pack_slots(Members members, Packing packing, int64_t begin, int64_t end,
-                            bool listed)
+ALWAYS_INLINE void pack_slots(Members members, Packing packing, int64_t begin, int64_t end,
+                              bool listed)
 {
     Keying keying = *members.keying;
     for (int64_t slot = begin; slot < end; slot++) {

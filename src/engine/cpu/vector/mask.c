@@ -5,8 +5,6 @@
 #include <immintrin.h>
 #endif
 
-#include "engine/cpu/indexing.h"
-
 static inline uint64_t mask_word(const uint8_t *mask, int64_t length)
 {
     uint64_t word = 0;
@@ -41,8 +39,8 @@ static int64_t count_true(const uint8_t *mask, int64_t begin, int64_t end)
     return count;
 }
 
-SPECIALISED void move(char *packed, char *whole, int64_t row, size_t width, int rows,
-                      Direction direction)
+ALWAYS_INLINE void move(char *packed, char *whole, int64_t row, size_t width, int rows,
+                        Direction direction)
 {
     if (direction == PACK)
         memcpy(packed, whole + (size_t)row * width, width * (size_t)rows);
@@ -52,8 +50,8 @@ SPECIALISED void move(char *packed, char *whole, int64_t row, size_t width, int 
         memcpy(packed, &row, sizeof row);
 }
 
-SPECIALISED void move_rows(const MaskJob *job, int64_t begin, int64_t end, int64_t before,
-                           size_t width, Direction direction)
+ALWAYS_INLINE void move_rows(const MaskJob *job, int64_t begin, int64_t end, int64_t before,
+                             size_t width, Direction direction)
 {
     char *packed = job->packed + (size_t)before * width, *whole = job->whole;
     for (int64_t first = begin; first < end; first += WORD_BITS) {
@@ -68,8 +66,8 @@ SPECIALISED void move_rows(const MaskJob *job, int64_t begin, int64_t end, int64
     }
 }
 
-SPECIALISED void move_by_width(const MaskJob *job, int64_t begin, int64_t end, int64_t before,
-                               Direction direction)
+ALWAYS_INLINE void move_by_width(const MaskJob *job, int64_t begin, int64_t end, int64_t before,
+                                 Direction direction)
 {
     switch (job->width) {
     case 1: move_rows(job, begin, end, before, 1, direction); break;

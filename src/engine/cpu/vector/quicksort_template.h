@@ -16,14 +16,14 @@ enum {
 };
 
 /* How many of `count` keys fall in register number `index`. */
-SPECIALISED int lanes_used(int count, int index)
+ALWAYS_INLINE int lanes_used(int count, int index)
 {
     int left = count - index * LANES;
     return left < 0 ? 0 : left > LANES ? LANES : left;
 }
 
 /* One layer of a network: key i meets key i ^ mask, and the lesser takes the lower place. */
-SPECIALISED void exchange(Vector *vectors, int registers, int mask)
+ALWAYS_INLINE void exchange(Vector *vectors, int registers, int mask)
 {
     int across = mask / LANES, within = mask % LANES;
 #pragma GCC unroll 16
@@ -44,7 +44,7 @@ SPECIALISED void exchange(Vector *vectors, int registers, int mask)
 }
 
 /* Batcher's bitonic network, in the form where every run ascends. */
-SPECIALISED void sort_registers(Vector *vectors, int registers)
+ALWAYS_INLINE void sort_registers(Vector *vectors, int registers)
 {
 #pragma GCC unroll 8
     for (int level = 1; level <= __builtin_ctz(registers * LANES); level++) {
@@ -57,7 +57,7 @@ SPECIALISED void sort_registers(Vector *vectors, int registers)
 }
 
 /* More than half of the registers are in use. */
-SPECIALISED void sort_in(Key *keys, int count, int registers)
+ALWAYS_INLINE void sort_in(Key *keys, int count, int registers)
 {
     Vector vectors[REGISTERS];
 #pragma GCC unroll 16
@@ -93,7 +93,7 @@ typedef struct Gap {
 } Gap;
 
 /* The lanes after the first `count` hold KEY_MIN, and are left behind in the gap. */
-SPECIALISED void place(Gap *gap, Vector vector, int count, Vector pivot)
+ALWAYS_INLINE void place(Gap *gap, Vector vector, int count, Vector pivot)
 {
     int above = vector_split(vector, pivot, gap->low, gap->high, BITS);
     gap->low += count - above;

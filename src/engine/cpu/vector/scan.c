@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "engine/cpu/indexing.h"
-
 #define NAME(name) name##_i64
 #define Element int64_t
 #define Total int64_t

@@ -1,7 +1,7 @@
 /* The scans of one dtype. The includer defines NAME(name), Element, Total (what it accumulates in)
  * and what is wanted: ARITHMETIC, and for extremes IS_NAN(value). */
 
-SPECIALISED Total NAME(combine)(Total total, Total next, Scan scan)
+ALWAYS_INLINE Total NAME(combine)(Total total, Total next, Scan scan)
 {
 #ifdef IS_NAN
     if (scan == SCAN_MAX)
@@ -12,8 +12,8 @@ SPECIALISED Total NAME(combine)(Total total, Total next, Scan scan)
     return scan == SCAN_SUM ? total + next : total * next;
 }
 
-SPECIALISED void NAME(scan_lines)(const Band *band, int lines, int64_t spacing, Total *totals,
-                                  Scan scan)
+ALWAYS_INLINE void NAME(scan_lines)(const Band *band, int lines, int64_t spacing, Total *totals,
+                                    Scan scan)
 {
     const Element *source = band->source;
     Element *target = band->target;
@@ -32,7 +32,7 @@ SPECIALISED void NAME(scan_lines)(const Band *band, int lines, int64_t spacing, 
 }
 
 /* A few totals stay in registers, where the next step need not wait for a store. */
-SPECIALISED void NAME(scan)(const Band *band, Scan scan)
+ALWAYS_INLINE void NAME(scan)(const Band *band, Scan scan)
 {
     Total few[FEW_LINES], many[MOST_LINES];
     switch (band->lines) {

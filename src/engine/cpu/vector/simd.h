@@ -3,10 +3,10 @@
  * vector types; here is only what that lacks. */
 #pragma once
 
-#include <stdint.h>
 #include <string.h>
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#include "engine/core/basics.h"
+
 #define UNROLLED _Pragma("GCC unroll 32")
 
 #if defined(__AVX512F__)

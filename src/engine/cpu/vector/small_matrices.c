@@ -4,14 +4,7 @@
 #include <tgmath.h>
 
 #include "engine/cpu/linalg/taylor.h"
-
-#if defined(__AVX512F__)
-#define VECTOR_SIZE 64
-#elif defined(__AVX2__)
-#define VECTOR_SIZE 32
-#else
-#define VECTOR_SIZE 16
-#endif
+#include "engine/cpu/vector/simd.h"
 
 enum { SMALL_AREA = SMALL_SIDE * SMALL_SIDE };
 

@@ -41,8 +41,7 @@ static inline void TYPED(subtract_multiple)(E *restrict row, E factor, const E *
 
 /* Makes `a` upper triangular, with the same row operations on the r columns of `x`. Gives the
  * matrices in which a pivot has all but cancelled, and sets `odd` for an odd number of swaps. */
-static inline __attribute__((always_inline)) Mask TYPED(eliminate)(E *a, int n, E *x, int r,
-                                                                   Mask *odd)
+ALWAYS_INLINE Mask TYPED(eliminate)(E *a, int n, E *x, int r, Mask *odd)
 {
     Mask doubt = {0};
     for (int k = 0; k < n; k++) {
@@ -160,8 +159,7 @@ static uint32_t TYPED(cholesky)(const SmallBatch *batch, int64_t first, int coun
 }
 
 /* c = a b + base, where `base` may be c or NULL. A constant n keeps a row of c in registers. */
-static inline __attribute__((always_inline)) void
-TYPED(multiply_sized)(E *c, const E *a, const E *b, const E *base, int n)
+ALWAYS_INLINE void TYPED(multiply_sized)(E *c, const E *a, const E *b, const E *base, int n)
 {
     for (int row = 0; row < n; row++) {
         E sums[SMALL_SIDE];

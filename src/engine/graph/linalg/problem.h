@@ -69,7 +69,7 @@ static inline int64_t columns_of(const Node *a)
 
 static inline int64_t shorter_side(const Node *a)
 {
-    return rows_of(a) < columns_of(a) ? rows_of(a) : columns_of(a);
+    return least_of(rows_of(a), columns_of(a));
 }
 
 /* The last `count` dimensions. */
