@@ -43,11 +43,6 @@ static Node *square(Graph *graph, Node *x)
     return node_binary(graph, OP_POW, x, node_integer(graph, 2));
 }
 
-static Node *reciprocal(Graph *graph, Node *x)
-{
-    return node_div(graph, node_integer(graph, 1), x);
-}
-
 static Node *fraction(Graph *graph, Node *x)
 {
     x = node_inexact(graph, x);
@@ -96,7 +91,7 @@ static Node *bound(Graph *graph, ScalarOp op, Node *x, Node *limit)
     if (!node_is_traced(graph, bounded))
         return bounded;
     /* On the limit itself x takes the whole gradient, where maximum() would share it. */
-    return node_where(graph, node_binary(graph, OP_EQ, x, limit), x, bounded);
+    return node_where(graph, node_equal(graph, x, limit), x, bounded);
 }
 
 static Value clamp(const Call *call)
@@ -123,12 +118,11 @@ static Value interpolate(const Call *call)
     Node *given[3];
     for (int index = 0; index < 3; index++)
         given[index] = argument_operand(call, index);
-    Dtype dtype = node_result_type(graph, given, 3);
-    dtype = dtype_is_inexact(dtype) ? dtype : call->context->default_dtype;
+    Dtype dtype = context_inexact(call->context, node_result_type(graph, given, 3));
     Node *start = widened_to(graph, given[0], dtype), *end = widened_to(graph, given[1], dtype);
     Node *weight =
         widened_to(graph, given[2], node_is_complex(given[2]) ? dtype : dtype_to_real(dtype));
-    Node *near_start = node_binary(graph, OP_LT, node_abs(graph, weight), node_float(graph, 0.5));
+    Node *near_start = node_less(graph, node_abs(graph, weight), node_float(graph, 0.5));
     Node *way =
         node_where(graph, near_start, weight, node_sub(graph, weight, node_integer(graph, 1)));
     Node *from = near_start->bare ? number_truth(near_start->number) ? start : end
@@ -137,22 +131,13 @@ static Value interpolate(const Call *call)
     return value_of_node(node_narrow(graph, result, dtype));
 }
 
-static double largest_finite(Dtype dtype)
-{
-    return dtype == DTYPE_FLOAT16    ? 0x1.ffcp15
-           : dtype == DTYPE_BFLOAT16 ? 0x1.fep127
-           : dtype == DTYPE_FLOAT32  ? FLT_MAX
-                                     : DBL_MAX;
-}
-
 static Node *finite_part(const Call *call, Node *x)
 {
     Graph *graph = call->graph;
-    double largest = largest_finite(x->dtype);
+    double largest = dtype_largest(x->dtype);
     const double defaults[] = {0, largest, -largest};
-    Node *tests[] = {node_is_nan(graph, x),
-                     node_binary(graph, OP_EQ, x, node_float(graph, INFINITY)),
-                     node_binary(graph, OP_EQ, x, node_float(graph, -INFINITY))};
+    Node *tests[] = {node_is_nan(graph, x), node_equal(graph, x, node_float(graph, INFINITY)),
+                     node_equal(graph, x, node_float(graph, -INFINITY))};
     for (int index = 0; index < COUNT_OF(tests); index++) {
         double value =
             argument_given(call, 1 + index) ? argument_real(call, 1 + index) : defaults[index];
@@ -199,7 +184,8 @@ const Builtin arithmetic_builtins[] = {
     {"neg(x)", call_unary, "-x.", "neg([1, -2])", TAKES_NUMBERS, .alias = "negative",
      .variant = OP_NEG},
     {"square(x)", call_unary, "x ** 2.", "square(1+2j)", TAKES_ALL, .unary = square},
-    {"reciprocal(x)", call_unary, "1 / x.", "reciprocal([2, 4j])", TAKES_ALL, .unary = reciprocal},
+    {"reciprocal(x)", call_unary, "1 / x.", "reciprocal([2, 4j])", TAKES_ALL,
+     .unary = node_reciprocal},
     {"sign(x)", call_unary, "-1, 0 or 1, and nan for nan; sgn() of a complex number.",
      "sign([-3, 0, 2])", TAKES_ALL, .variant = OP_SIGN},
     {"maximum(x, other)", call_binary, "The greater of each pair; nan if either is.",

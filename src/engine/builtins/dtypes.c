@@ -1,9 +1,8 @@
 /* Making and converting tensors, and the rules of promotion as functions. */
 #include <math.h>
-#include <string.h>
 
 #include "engine/builtins/families.h"
-#include "engine/core/memory.h"
+#include "engine/builtins/records.h"
 
 static Value convert(const Call *call, int dtype_index, int device_index)
 {
@@ -84,8 +83,7 @@ static Value set_default_dtype(const Call *call)
 static Value to_complex(const Call *call)
 {
     Dtype dtype = required_dtype(call, 0);
-    return value_dtype(
-        dtype_to_complex(dtype_is_inexact(dtype) ? dtype : call->context->default_dtype));
+    return value_dtype(dtype_to_complex(context_inexact(call->context, dtype)));
 }
 
 static Value to_real(const Call *call)
@@ -98,42 +96,6 @@ static Value has_category(const Call *call)
     return value_boolean((int)dtype_category(dtype_of_argument(call, 0)) == call->builtin->variant);
 }
 
-/* A record whose members are at hand. */
-typedef struct Limits {
-    Record record;
-    Value members[];
-} Limits;
-
-static Value limits_member(Graph *graph, Record *record, int64_t index)
-{
-    (void)graph;
-    return ((Limits *)record)->members[index];
-}
-
-static void destroy_limits(Object *object)
-{
-    object_release(&((Record *)object)->keys->object);
-    free(object);
-}
-
-/* The members hold no objects. */
-static Value limits_of(Context *context, const char *const *names, const Value *members, int count)
-{
-    Value keys = value_tuple(context, NULL, count);
-    for (int index = 0; index < count && !context->failed; index++)
-        keys.tuple->items[index] =
-            value_retain(value_string(context, names[index], strlen(names[index])));
-    Limits *limits = context->failed
-                         ? NULL
-                         : memory_allocate(context, 1, sizeof *limits + count * sizeof(Value));
-    if (!limits)
-        return value_none();
-    limits->record = (Record){.keys = value_retain(keys).tuple, .member = limits_member};
-    object_init(context, &limits->record.object, destroy_limits);
-    memcpy(limits->members, members, count * sizeof(Value));
-    return (Value){VALUE_RECORD, .record = &limits->record};
-}
-
 static Value value_real(double real)
 {
     return value_number(number_float(real));
@@ -141,28 +103,23 @@ static Value value_real(double real)
 
 static Value finfo(const Call *call)
 {
-    static const struct {
-        int fraction_bits, largest_exponent;
-        double resolution;
-    } formats[] = {{10, 15, 1e-3}, {7, 127, 1e-2}, {23, 127, 1e-6}, {52, 1023, 1e-15}};
+    static const double resolutions[] = {1e-3, 1e-2, 1e-6, 1e-15};
     static const char *const names[] = {
         "bits", "eps", "max", "min", "tiny", "smallest_normal", "resolution", "dtype"};
     Dtype dtype = dtype_to_real(argument_dtype(call, 0, call->context->default_dtype));
     if (!dtype_is_inexact(dtype))
         return call_fail(call, "%s is not a floating or complex dtype; see iinfo",
                          dtype_name(dtype));
-    int row = dtype - DTYPE_FLOAT16, exponent = formats[row].largest_exponent;
-    double eps = ldexp(1, -formats[row].fraction_bits), max = ldexp(2 - eps, exponent);
-    double tiny = ldexp(1, 1 - exponent);
+    double max = dtype_largest(dtype), tiny = ldexp(1, 1 - ilogb(max));
     Value members[] = {value_integer(8 * dtype_size(dtype)),
-                       value_real(eps),
+                       value_real(dtype_epsilon(dtype)),
                        value_real(max),
                        value_real(-max),
                        value_real(tiny),
                        value_real(tiny),
-                       value_real(formats[row].resolution),
+                       value_real(resolutions[dtype - DTYPE_FLOAT16]),
                        value_dtype(dtype)};
-    return limits_of(call->context, names, members, COUNT_OF(members));
+    return record_of_values(call->context, names, members, COUNT_OF(members));
 }
 
 static Value iinfo(const Call *call)
@@ -175,7 +132,7 @@ static Value iinfo(const Call *call)
     Value members[] = {value_integer(8 * dtype_size(dtype)),
                        value_number(number_integer(dtype_maximum(dtype))),
                        value_number(number_integer(dtype_minimum(dtype))), value_dtype(dtype)};
-    return limits_of(call->context, names, members, COUNT_OF(members));
+    return record_of_values(call->context, names, members, COUNT_OF(members));
 }
 
 const Builtin dtype_builtins[] = {

@@ -27,8 +27,7 @@ static Value qr(const Call *call)
     Extent extent = argument_choice(call, 1, modes);
     Factors factors = node_qr(call->graph, "qr", a, extent);
     if (extent == EXTENT_VALUES)
-        factors.at[0] = node_full(call->graph, number_integer(0), factors.at[1]->dtype, a->device,
-                                  &(Dims){1, {0}});
+        factors.at[0] = node_zeros(call->graph, factors.at[1]->dtype, a->device, &(Dims){1, {0}});
     return tuple_of(call, factors, 2);
 }
 

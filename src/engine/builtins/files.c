@@ -201,8 +201,7 @@ const Builtin file_builtins[] = {
      "ndmin=0)",
      load,
      "Reads a tensor from a file, or a record of them from npz and safetensors (one of them, with "
-     "key). "
-     "offset skips lines of a table, bytes of raw samples, or rows; count limits the rows.",
+     "key). offset skips lines of a table, bytes of raw samples, or rows; count limits the rows.",
      "save([[1, 2], [3, 4]], \"a.csv\"); load(\"a.csv\", dtype=int32)"},
     {"save(*x_and_path, format=None, **members)", save,
      "save(x, path) writes a tensor, in the format of the extension; save(path, a=a, b=b) writes "

@@ -48,11 +48,9 @@ typedef struct Filter {
 
 static Node *read_state(const Call *call, const Filter *filter, const Node *x, Node *state)
 {
-    Dims shape = node_dims(x), both;
+    Dims shape = node_dims(x);
     shape.at[filter->dim] = filter->order;
-    both = shape;
-    if (state->rank > x->rank || !shape_broadcast(&both, state->rank, state->shape) ||
-        !shape_equal(both.count, both.at, shape.count, shape.at)) {
+    if (!shape_fits(&shape, state->rank, state->shape)) {
         call_fail(call, "zi must have shape %s, not %s", shape_text(shape.count, shape.at).text,
                   SHAPE_TEXT(state));
         return node_poison;
@@ -67,15 +65,15 @@ static bool read_filter(const Call *call, Filter *filter)
     Node *x = argument_tensor(call, 2), *b = argument_operand(call, 0),
          *a = argument_operand(call, 1);
     Node *state = argument_given(call, 4) ? argument_operand(call, 4) : NULL;
-    Dtype dtype = node_result_type(graph, (Node *[]){b, a, x, state}, state ? 4 : 3);
-    filter->dtype = dtype = dtype_is_inexact(dtype) ? dtype : call->context->default_dtype;
+    Dtype dtype = filter->dtype = context_inexact(
+        call->context, node_result_type(graph, (Node *[]){b, a, x, state}, state ? 4 : 3));
     filter->dim = argument_dim(call, 3, x->rank);
     if (x->rank == 0)
         call_fail(call, "x must be a signal, not a single number");
     b = as_vector(call, node_as_factor(graph, b, dtype), "b");
     a = as_vector(call, node_as_factor(graph, a, dtype), "a");
     Node *gain = node_select(graph, a, 0, 0);
-    if (node_any_now(graph, node_binary(graph, OP_EQ, gain, node_integer(graph, 0))))
+    if (node_any_now(graph, node_is_zero(graph, gain)))
         call_fail(call, "a[0] must not be zero");
     if (graph_failed(graph))
         return false;
@@ -101,9 +99,7 @@ static Value lfilter(const Call *call)
     int64_t spent = order < length ? order : length;
     Node *sums = node_convolve(graph, filter.x, filter.forward, 0, length);
     if (filter.state && spent) {
-        Dims shape = node_dims(sums);
-        Node *head =
-            node_slice(graph, node_positions(graph, sums->device, &shape), -1, 0, spent, 1);
+        Node *head = node_slice(graph, node_positions_like(graph, sums), -1, 0, spent, 1);
         sums = node_put(graph, sums, head, node_slice(graph, filter.state, -1, 0, spent, 1), true);
     }
     Node *y = node_recurrence(graph, sums, filter.feedback);

@@ -102,7 +102,7 @@ static Value frequencies(const Call *call)
     bool is_real = call->builtin->variant == TRANSFORM_REAL_FORWARD;
     Node *cycles = node_range(graph, device, is_real ? count / 2 + 1 : count);
     if (!is_real) {
-        Node *positive = node_binary(graph, OP_LT, cycles, node_integer(graph, count - count / 2));
+        Node *positive = node_less(graph, cycles, node_integer(graph, count - count / 2));
         cycles = node_where(graph, positive, cycles,
                             node_sub(graph, cycles, node_integer(graph, count)));
     }

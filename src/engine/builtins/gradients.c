@@ -239,18 +239,17 @@ static void pull_back_rows(const Call *call, Recording *recording, Node *output)
     Graph *graph = call->graph;
     Flow *inputs = recording->inputs.at;
     int count = recording->inputs.count;
-    Dims output_shape = node_dims(output);
-    Node *positions = node_positions(graph, output->device, &output_shape);
+    Node *positions = node_positions_like(graph, output);
     Node *jacobians[MOST_TENSORS];
     for (int index = 0; index < count; index++) {
         const Node *input = inputs[index].node;
         Dims shape = node_dims(output);
         for (int dim = 0; dim < input->rank; dim++)
             dims_append(call->context, &shape, input->shape[dim]);
-        jacobians[index] = node_full(graph, number_integer(0), input->dtype, input->device, &shape);
+        jacobians[index] = node_zeros(graph, input->dtype, input->device, &shape);
     }
     for (int64_t row = 0; row < output->count && !graph_failed(graph); row++) {
-        Node *unit = node_binary(graph, OP_EQ, positions, node_integer(graph, row));
+        Node *unit = node_equal(graph, positions, node_integer(graph, row));
         pull_back(call, recording, &(Flow){output, node_cast(graph, unit, output->dtype)}, 1);
         for (int index = 0; index < count; index++) {
             Node *cotangent = inputs[index].cotangent;
@@ -332,9 +331,7 @@ static Value detach(const Call *call)
  * by a central difference along v. */
 static Node *irregular_like(Graph *graph, const Node *like, double pace)
 {
-    Dims shape = node_dims(like);
-    Node *index =
-        node_add(graph, node_positions(graph, like->device, &shape), node_integer(graph, 1));
+    Node *index = node_add(graph, node_positions_like(graph, like), node_integer(graph, 1));
     Node *phase =
         node_scale(graph, node_cast(graph, node_mul(graph, index, index), DTYPE_FLOAT64), pace);
     return node_cast(graph, node_unary(graph, node_is_complex(like) ? OP_CIS : OP_COS, phase),
@@ -344,8 +341,7 @@ static Node *irregular_like(Graph *graph, const Node *like, double pace)
 static double real_inner_product(Graph *graph, Node *left, Node *right)
 {
     Node *products = node_real(graph, node_mul(graph, node_conj(graph, left), right));
-    return number_real(
-        graph_read_number(graph, node_sum(graph, products, dims_all(products->rank), false)));
+    return number_real(node_reduce_now(graph, REDUCE_SUM, products));
 }
 
 typedef struct Nudge {
@@ -381,7 +377,7 @@ static double nudged_projection(const Call *call, const Recording *recording, Nu
 static Node *as_double(const Call *call, Node *leaf, void *state)
 {
     (void)state;
-    return node_cast(call->graph, leaf, node_is_complex(leaf) ? DTYPE_COMPLEX128 : DTYPE_FLOAT64);
+    return node_double(call->graph, leaf);
 }
 
 static void check_along(const Call *call, Value arguments, double pace)

@@ -106,22 +106,14 @@ static Value tuple(const Call *call)
     return result;
 }
 
-static Value column_names(Context *context, const Names *names)
-{
-    Value keys = value_tuple(context, NULL, names->count);
-    for (int64_t index = 0; index < names->count && !context->failed; index++)
-        keys.tuple->items[index] =
-            value_retain(value_string(context, names->at[index], strlen(names->at[index])));
-    return keys;
-}
-
 static Value keys(const Call *call)
 {
     Value of = call->arguments[0];
     if (of.kind == VALUE_RECORD)
         return value_tuple(call->context, of.record->keys->items, of.record->keys->count);
     if (of.kind == VALUE_TENSOR && of.tensor->columns)
-        return column_names(call->context, of.tensor->columns);
+        return value_tuple_of_strings(call->context, (const char *const *)of.tensor->columns->at,
+                                      of.tensor->columns->count);
     return call_fail(call, "needs a record or a table with a header, not %s", value_text(&of).text);
 }
 
@@ -165,11 +157,9 @@ static Value fail_not_close(const Call *call, Node *actual, Node *expected, Node
                             Tolerance tolerance)
 {
     Graph *graph = call->graph;
-    DimSet all = dims_all(differs->rank);
-    Number count = graph_read_number(graph, node_sum(graph, differs, all, false));
-    Node *first =
-        node_reduce(graph, REDUCE_ARGMAX, node_cast(graph, differs, DTYPE_UINT8), all, false);
-    int64_t position = (int64_t)graph_read_number(graph, first).integer;
+    Number count = node_reduce_now(graph, REDUCE_SUM, differs);
+    Number first = node_reduce_now(graph, REDUCE_ARGMAX, node_cast(graph, differs, DTYPE_UINT8));
+    int64_t position = (int64_t)first.integer;
     Number got = element_at(graph, actual, position),
            wanted = element_at(graph, expected, position);
     Dims index = node_dims(differs);
@@ -199,7 +189,7 @@ static Value assert_close(const Call *call)
                          SHAPE_TEXT(expected));
     bool equal_nan = argument_flag(call, 4);
     bool is_exact = tolerance.relative == 0 && tolerance.absolute == 0 && !equal_nan;
-    Node *close = is_exact ? node_binary(graph, OP_EQ, actual, expected)
+    Node *close = is_exact ? node_equal(graph, actual, expected)
                            : node_is_close(graph, actual, expected, tolerance.relative,
                                            tolerance.absolute, equal_nan);
     Node *differs = node_unary(graph, OP_NOT, node_settle(graph, close));

@@ -106,14 +106,12 @@ const Builtin linalg_builtins[] = {
      "solve([[2, 1], [1, 3]], [4, 7])", TAKES_ALL, "solve(a, x.mT)"},
     {"solve_triangular(A, B, *, upper, left=True, unitriangular=False)", solve_triangular,
      "As solve, reading only the upper or the lower triangle of A; unitriangular takes its "
-     "diagonal "
-     "for ones.",
+     "diagonal for ones.",
      "solve_triangular([[2, 1], [0, 4]], [4, 8], upper=True)", TAKES_ALL,
      "solve_triangular(h, x.mT, upper=True)"},
     {"lstsq(A, B, rcond=None)", least_squares,
      "The shortest X that minimises norm(A @ X - B). Singular values up to rcond times the "
-     "greatest "
-     "count as zero, once the columns of A are scaled alike.",
+     "greatest count as zero, once the columns of A are scaled alike.",
      "round(lstsq([[1, 0], [1, 1], [1, 2]], [1, 3, 5]))", TAKES_ALL,
      "lstsq(cat([a, x]), cat([h, y]))"},
     {"inv(A)", inverse, "The inverse of each matrix. A singular one is an error.",

@@ -3,7 +3,7 @@
 
 static Node *greater(Graph *graph, Node *x, Node *other)
 {
-    return node_binary(graph, OP_LT, other, x);
+    return node_less(graph, other, x);
 }
 
 static Node *greater_or_equal(Graph *graph, Node *x, Node *other)
@@ -60,7 +60,7 @@ static Value equal(const Call *call)
     Node *x = argument_operand(call, 0), *other = argument_operand(call, 1);
     if (!node_same_shape(x, other))
         return value_boolean(false);
-    return all_true(call, node_binary(call->graph, OP_EQ, x, other));
+    return all_true(call, node_equal(call->graph, x, other));
 }
 
 const Builtin logic_builtins[] = {

@@ -106,8 +106,7 @@ const Builtin norm_builtins[] = {
     {"matrix_norm(A, ord=\"fro\", dim=None, keepdim=False, *, dtype=None)", matrix_norm,
      "The norm of each matrix, in the last two dimensions or in dim: \"fro\", \"nuc\" (the sum of "
      "the singular values), 2 (the greatest), 1 or inf (the greatest column or row sum). A "
-     "negative "
-     "order takes the least.",
+     "negative order takes the least.",
      "matrix_norm([[1, -2], [3, 4]], inf)", TAKES_ALL, "matrix_norm(x, \"nuc\")"},
     {"cond(A, p=None)", condition,
      "The condition number of each matrix in the matrix norm p, by default 2.",

@@ -13,8 +13,7 @@
 
 static double extreme_now(Graph *graph, Reduction reduction, Node *x)
 {
-    return number_real(
-        graph_read_number(graph, node_reduce(graph, reduction, x, dims_all(x->rank), false)));
+    return number_real(node_reduce_now(graph, reduction, x));
 }
 
 /* sort, or with a variant of 1 argsort. Both are always stable. */
@@ -115,11 +114,11 @@ static Value median(const Call *call)
 static Node *between(Graph *graph, Node *low, Node *high, Node *fraction)
 {
     Node *gap = node_sub(graph, high, low), *rest = node_sub(graph, node_float(graph, 1), fraction);
-    Node *usual = node_where(graph, node_binary(graph, OP_LT, fraction, rest),
+    Node *usual = node_where(graph, node_less(graph, fraction, rest),
                              node_add(graph, low, node_mul(graph, gap, fraction)),
                              node_sub(graph, high, node_mul(graph, gap, rest)));
     Node *blend = node_add(graph, node_mul(graph, low, rest), node_mul(graph, high, fraction));
-    Node *unbounded = node_where(graph, node_binary(graph, OP_EQ, low, high), low, blend);
+    Node *unbounded = node_where(graph, node_equal(graph, low, high), low, blend);
     return node_where(graph, node_is_finite(graph, gap), usual, unbounded);
 }
 
@@ -194,8 +193,7 @@ static Node *run_starts(Graph *graph, Node *sorted)
         Dims shape = {1, {length}};
         return node_full(graph, number_boolean(true), DTYPE_BOOL, sorted->device, &shape);
     }
-    Node *differs = node_binary(graph, OP_NE, node_slice(graph, sorted, 0, 1, length - 1, 1),
-                                node_slice(graph, sorted, 0, 0, length - 1, 1));
+    Node *differs = node_with_previous(graph, OP_NE, sorted, 0);
     if (sorted->rank > 1)
         differs = node_truth(graph,
                              node_sum(graph, differs, dims_all(sorted->rank) & ~dim_bit(0), false));
@@ -288,7 +286,7 @@ static Value bincount(const Call *call)
         return call_fail(call, "weights of shape %s do not match shape %s", SHAPE_TEXT(weights),
                          SHAPE_TEXT(x));
     Dims shape = {1, {length}};
-    Node *zeros = node_full(graph, number_integer(0), wide, x->device, &shape);
+    Node *zeros = node_zeros(graph, wide, x->device, &shape);
     return value_of_node(node_cast(graph, node_put(graph, zeros, x, weights, true), dtype));
 }
 
@@ -352,8 +350,8 @@ const Builtin order_builtins[] = {
      .example = "median([1, 2, 3, 10])", .takes = TAKES_REAL, .indices_from = "argsort"},
     {"quantile(x, q, dim=None, keepdim=False, *, interpolation=\"linear\")", quantile,
      "The value below which a fraction q of the elements lie; a vector of q adds a first "
-     "dimension. "
-     "Between two elements it is \"linear\", \"lower\", \"higher\", \"nearest\" or \"midpoint\".",
+     "dimension. Between two elements it is \"linear\", \"lower\", \"higher\", \"nearest\" or "
+     "\"midpoint\".",
      .example = "quantile([1, 2, 3, 4], [0.25, 0.5])", .takes = TAKES_REAL,
      .probe = "quantile(x, [0.3, 0.9], dim=1)"},
     {"unique(x, sorted=True, return_inverse=False, return_counts=False, dim=None)", unique,

@@ -54,7 +54,7 @@ static Value contract(const Call *call, Node *left, Node *right, const Dims *pai
 {
     if (left->rank + right->rank - paired[0].count > MAX_RANK)
         return call_fail(call, "the operands have more than %d dimensions between them", MAX_RANK);
-    Term terms[] = {{left}, {right}};
+    Labelled terms[] = {{left}, {right}};
     DimSet summed[] = {0, 0};
     for (int index = 0; index < paired[0].count; index++) {
         int64_t sizes[2];

@@ -85,7 +85,7 @@ static Node *below(Graph *graph, __int128 range, Device device, const Dims *shap
     Node *more_bits = node_random(graph, OP_RANDOM_BITS, DTYPE_UINT64, device, shape);
     Node *fraction = with_word(graph, OP_MUL, bits, (uint64_t)range);
     Node *finer = node_add(graph, fraction, multiply_high(graph, more_bits, (uint64_t)range));
-    return node_add(graph, whole, node_binary(graph, OP_LT, finer, fraction));
+    return node_add(graph, whole, node_less(graph, finer, fraction));
 }
 
 static bool holds_exactly(Dtype dtype, __int128 integer)

@@ -264,8 +264,7 @@ const Builtin rearranging_builtins[] = {
      .probe = "repeat_interleave(x, k % 3, 1)"},
     {"pad(x, pad, mode=\"constant\", value=None)", pad,
      "Adds elements, by pairs (before, after) from the last dimension back; negative amounts "
-     "remove "
-     "some. The modes are \"constant\", \"reflect\", \"replicate\" and \"circular\".",
+     "remove some. The modes are \"constant\", \"reflect\", \"replicate\" and \"circular\".",
      .example = "pad([1, 2, 3], (2, 1), mode=\"reflect\")", .takes = TAKES_ALL,
      .probe = "pad(pad(x, (1, 2)), (2, 1, 1, 0), mode=\"reflect\")"},
     {"tril(x, diagonal=0)", tril, "The lower triangle of each matrix, with zeros above.",

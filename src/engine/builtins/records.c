@@ -60,13 +60,12 @@ static Value member(Graph *graph, Record *record, int64_t index)
     return value;
 }
 
-static Members *members_new(Context *context, int64_t count)
+static Members *members_new(Context *context, Value keys)
 {
-    Value keys = value_tuple(context, NULL, count);
+    if (context->failed)
+        return NULL;
     Members *members =
-        context->failed
-            ? NULL
-            : memory_allocate(context, 1, sizeof *members + (size_t)count * sizeof(Value));
+        memory_allocate(context, 1, sizeof *members + (size_t)keys.tuple->count * sizeof(Value));
     if (members) {
         members->record = (Record){.keys = value_retain(keys).tuple, .member = member};
         object_init(context, &members->record.object, destroy);
@@ -76,28 +75,36 @@ static Members *members_new(Context *context, int64_t count)
 
 Value record_of_archive(Context *context, Archive *archive, const ReadOptions *options)
 {
-    Members *members = members_new(context, archive->keys->count);
+    Members *members =
+        members_new(context, value_tuple_of_strings(context, (const char *const *)archive->keys->at,
+                                                    archive->keys->count));
     if (!members)
         return value_none();
     object_retain(&archive->object);
     members->archive = archive;
     members->options = *options;
-    for (int64_t index = 0; index < archive->keys->count; index++) {
-        const char *key = archive->keys->at[index];
-        members->record.keys->items[index] = value_retain(value_string(context, key, strlen(key)));
-    }
-    return context->failed ? value_none() : (Value){VALUE_RECORD, .record = &members->record};
+    return (Value){VALUE_RECORD, .record = &members->record};
 }
 
 Value record_of_pairs(Context *context, const Tuple *pairs)
 {
-    Members *members = members_new(context, pairs->count);
+    Members *members = members_new(context, value_tuple(context, NULL, pairs->count));
     if (!members)
         return value_none();
     for (int64_t index = 0; index < pairs->count; index++) {
         members->record.keys->items[index] = value_retain(pairs->items[index].tuple->items[0]);
         members->kept[index] = value_retain(pairs->items[index].tuple->items[1]);
     }
+    return (Value){VALUE_RECORD, .record = &members->record};
+}
+
+Value record_of_values(Context *context, const char *const *keys, const Value *values, int count)
+{
+    Members *members = members_new(context, value_tuple_of_strings(context, keys, count));
+    if (!members)
+        return value_none();
+    for (int index = 0; index < count; index++)
+        members->kept[index] = value_retain(values[index]);
     return (Value){VALUE_RECORD, .record = &members->record};
 }
 

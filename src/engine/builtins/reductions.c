@@ -29,17 +29,6 @@ static Along read_along_some(const Call *call, int keep_index)
     return along;
 }
 
-/* What composites of several passes compute in. The casts fuse, so this costs no memory. */
-static Node *in_double(Graph *graph, Node *x)
-{
-    return node_cast(graph, x, node_is_complex(x) ? DTYPE_COMPLEX128 : DTYPE_FLOAT64);
-}
-
-static Dtype inexact_dtype(const Call *call, const Node *x)
-{
-    return dtype_is_inexact(x->dtype) ? x->dtype : call->context->default_dtype;
-}
-
 static Node *without_nan(Graph *graph, Node *x)
 {
     return dtype_is_inexact(x->dtype)
@@ -68,13 +57,14 @@ static Value mean(const Call *call)
 {
     Graph *graph = call->graph;
     Along along = read_along_some(call, 2);
-    Dtype dtype = argument_dtype(call, 3, inexact_dtype(call, along.x));
+    Dtype dtype = argument_dtype(call, 3, context_inexact(call->context, along.x->dtype));
     if (!dtype_is_inexact(dtype))
         return call_fail(call, "needs a floating or complex dtype, not %s", dtype_name(dtype));
     Node *x = node_cast(graph, along.x, dtype);
     if (call->builtin->variant != SKIPS_NAN)
         return value_of_node(node_mean(graph, x, along.dims, along.keep));
-    Node *total = node_sum(graph, in_double(graph, without_nan(graph, x)), along.dims, along.keep);
+    Node *total =
+        node_sum(graph, node_double(graph, without_nan(graph, x)), along.dims, along.keep);
     Node *count =
         node_sum(graph, node_unary(graph, OP_NOT, node_is_nan(graph, x)), along.dims, along.keep);
     return value_of_node(node_cast(graph, node_div(graph, total, count), dtype));
@@ -85,13 +75,14 @@ static Node *deviation(Graph *graph, Node *variance)
 {
     if (!node_is_traced(graph, variance))
         return node_unary(graph, OP_SQRT, variance);
-    Node *is_zero = node_binary(graph, OP_EQ, variance, node_integer(graph, 0));
+    Node *is_zero = node_is_zero(graph, variance);
     Node *root =
         node_unary(graph, OP_SQRT, node_where(graph, is_zero, node_integer(graph, 1), variance));
     return node_where(graph, is_zero, node_integer(graph, 0), root);
 }
 
-/* var, or with a variant of 1 std. Two passes, as one loses the digits that the mean shares. */
+/* var, or with a variant of 1 std. Two passes, as one loses the digits that the mean shares; the
+ * casts to 64 bits fuse, and so cost no memory. */
 static Value variance(const Call *call)
 {
     Graph *graph = call->graph;
@@ -106,13 +97,14 @@ static Value variance(const Call *call)
     double correction = argument_given(call, 4) ? argument_real(call, 4) : argument_flag(call, 2);
     double freedom = fmax((double)node_count_along(along.x, along.dims) - correction, 0);
 
-    Node *centre = node_mean(graph, in_double(graph, along.x), along.dims, true);
-    Node *squares = node_abs2(graph, node_sub(graph, in_double(graph, along.x), centre));
+    Node *centre = node_mean(graph, node_double(graph, along.x), along.dims, true);
+    Node *squares = node_abs2(graph, node_sub(graph, node_double(graph, along.x), centre));
     Node *result = node_div(graph, node_sum(graph, squares, along.dims, along.keep),
                             node_float(graph, freedom));
     if (call->builtin->variant)
         result = deviation(graph, result);
-    return value_of_node(node_cast(graph, result, dtype_to_real(inexact_dtype(call, along.x))));
+    return value_of_node(
+        node_cast(graph, result, dtype_to_real(context_inexact(call->context, along.x->dtype))));
 }
 
 /* The variant is the reduction. */
@@ -200,7 +192,7 @@ static Value logsumexp(const Call *call)
 {
     Graph *graph = call->graph;
     Along along = read_along_some(call, 2);
-    Dtype dtype = inexact_dtype(call, along.x);
+    Dtype dtype = context_inexact(call->context, along.x->dtype);
     Node *x = node_cast(graph, along.x, dtype_widened(dtype)), *shift = node_integer(graph, 0);
     if (x->count > 0) {
         Node *peak = node_reduce(graph, REDUCE_MAX, node_real(graph, node_detach(graph, x)),
@@ -223,7 +215,7 @@ static Node *read_weights(const Call *call, int index, const char *name, int64_t
     if (weights->rank > 1 || weights->count != count)
         call_fail(call, "%s of shape %s do not match %" PRId64 " observations", name,
                   SHAPE_TEXT(weights), count);
-    if (node_any_now(graph, node_binary(graph, OP_LT, weights, node_integer(graph, 0))))
+    if (node_any_now(graph, node_less(graph, weights, node_integer(graph, 0))))
         call_fail(call, "%s cannot be negative", name);
     return node_cast(graph, node_flatten(graph, weights), DTYPE_FLOAT64);
 }
@@ -234,7 +226,7 @@ static Node *read_variables(const Call *call, Node *x)
     if (x->rank > 2)
         call_fail(call, "takes a row for each variable, not shape %s", SHAPE_TEXT(x));
     Dims shape = {2, {1, x->count}};
-    return in_double(call->graph, x->rank == 2 ? x : node_reshape(call->graph, x, &shape));
+    return node_double(call->graph, x->rank == 2 ? x : node_reshape(call->graph, x, &shape));
 }
 
 /* The sums of products of deviations from the mean. `weights` may be NULL. */
@@ -268,7 +260,7 @@ static Value cov(const Call *call)
                                           : frequencies;
     Node *total =
         weights ? node_sum(graph, weights, dim_bit(0), false) : node_integer(graph, rows->shape[1]);
-    Dtype dtype = inexact_dtype(call, x);
+    Dtype dtype = context_inexact(call->context, x->dtype);
     if (trusts) {
         dtype = dtype_promote(dtype, argument_tensor(call, 3)->dtype);
         Node *typical = node_div(
@@ -287,7 +279,7 @@ static Node *within_one(Graph *graph, Node *x)
     if (node_is_complex(x))
         return node_complex(graph, within_one(graph, node_real(graph, x)),
                             within_one(graph, node_imag(graph, x)));
-    Node *is_beyond = node_binary(graph, OP_LT, node_float(graph, 1), node_abs(graph, x));
+    Node *is_beyond = node_less(graph, node_float(graph, 1), node_abs(graph, x));
     return node_where(graph, is_beyond, node_unary(graph, OP_SIGN, x), x);
 }
 
@@ -305,9 +297,9 @@ static Value corrcoef(const Call *call)
 
     /* A square over itself is exactly 1, as it is not over the product of its roots. */
     Node *is_diagonal =
-        node_binary(graph, OP_EQ, node_indices(graph, scatter, 0), node_indices(graph, scatter, 1));
+        node_equal(graph, node_indices(graph, scatter, 0), node_indices(graph, scatter, 1));
     ratios = node_where(graph, is_diagonal, node_div(graph, squares, squares), ratios);
-    return statistic(call, within_one(graph, ratios), inexact_dtype(call, x));
+    return statistic(call, within_one(graph, ratios), context_inexact(call->context, x->dtype));
 }
 
 const Builtin reduction_builtins[] = {
@@ -321,8 +313,7 @@ const Builtin reduction_builtins[] = {
      .example = "mean([1, 2])", .takes = TAKES_ALL},
     {"var(x, dim=None, unbiased=True, keepdim=False, *, correction=None)", variance,
      "The variance: squared distances from the mean, over their count less the correction, which "
-     "is 1 "
-     "unless unbiased is False.",
+     "is 1 unless unbiased is False.",
      .example = "var([1, 2, 3, 4], correction=0)", .takes = TAKES_ALL},
     {"std(x, dim=None, unbiased=True, keepdim=False, *, correction=None)", variance,
      "The standard deviation: the square root of var.", .example = "std([1, 3, 5])",

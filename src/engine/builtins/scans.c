@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "engine/builtins/families.h"
+#include "engine/graph/arrange.h"
 #include "engine/graph/scan.h"
 
 /* The variant is the Scan. Without a dim there must be no doubt which is meant. */
@@ -18,16 +19,6 @@ static Value cumulative(const Call *call)
         return value_of_node(node_scan(graph, scan, x, dim));
     return value_of_node(
         node_cast(graph, node_scan(graph, scan, node_cast(graph, x, dtype), dim), dtype));
-}
-
-/* `op` on each element but the first along `dim`, and the one before it. */
-static Node *with_previous(Graph *graph, ScalarOp op, Node *x, int dim)
-{
-    if (graph_failed(graph) || x->shape[dim] == 0)
-        return x;
-    int64_t count = x->shape[dim] - 1;
-    return node_binary(graph, op, node_slice(graph, x, dim, count > 0, count, 1),
-                       node_slice(graph, x, dim, 0, count, 1));
 }
 
 /* One number stands for a whole slice, as in NumPy. */
@@ -63,7 +54,7 @@ static Value diff(const Call *call)
     if (count > 1 && order > 0)
         x = node_concat(graph, parts, count, dim);
     for (; order > 0 && !graph_failed(graph) && x->shape[dim] > 0; order--) {
-        x = with_previous(graph, x->dtype == DTYPE_BOOL ? OP_NE : OP_SUB, x, dim);
+        x = node_with_previous(graph, x->dtype == DTYPE_BOOL ? OP_NE : OP_SUB, x, dim);
         context_interrupted(call->context);
     }
     return value_of_node(x);
@@ -83,7 +74,8 @@ static Node *read_spacing(const Call *call, const Node *y, int dim)
                   y->shape[dim], dim);
         return node_poison;
     }
-    return with_previous(graph, OP_SUB, node_widen(graph, node_inexact(graph, points)), own_dim);
+    return node_with_previous(graph, OP_SUB, node_widen(graph, node_inexact(graph, points)),
+                              own_dim);
 }
 
 static Value trapezoid(const Call *call)
@@ -101,10 +93,10 @@ static Value trapezoid(const Call *call)
         has_points || has_step ? argument_operand(call, 2 - has_points) : node_integer(graph, 1);
     if (has_step && given->rank > 0)
         return call_fail(call, "dx must be one number, not shape %s", SHAPE_TEXT(given));
-    Dtype dtype = node_result_type(graph, (Node *[]){y, given}, 2);
-    dtype = dtype_is_inexact(dtype) ? dtype : call->context->default_dtype;
+    Dtype dtype = context_inexact(call->context, node_result_type(graph, (Node *[]){y, given}, 2));
     Node *widths = has_points ? read_spacing(call, y, dim) : given;
-    Node *heights = with_previous(graph, OP_ADD, node_cast(graph, y, dtype_widened(dtype)), dim);
+    Node *heights =
+        node_with_previous(graph, OP_ADD, node_cast(graph, y, dtype_widened(dtype)), dim);
     Node *areas = node_mul(graph, heights, widths);
     if (call->context->failed)
         return value_none();

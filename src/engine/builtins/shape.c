@@ -208,9 +208,8 @@ static Value diag(const Call *call)
 const Builtin shape_builtins[] = {
     {"numel(x)", numel, "The number of elements.", .example = "numel(zeros(2, 3))"},
     {"clone(x)", clone,
-     "A row-major copy in memory of its own. Tensors are values, so this is never "
-     "needed "
-     "to keep one safe from change.",
+     "A row-major copy in memory of its own. Tensors are values, so this is never needed to keep "
+     "one safe from change.",
      .example = "clone([[1, 2], [3, 4]].T)", .takes = TAKES_ALL, .probe = "clone(x.T)",
      .alias = "contiguous"},
     {"reshape(x, *shape)", reshape,

@@ -8,28 +8,9 @@
 #include "engine/graph/scan.h"
 #include "engine/graph/sort.h"
 
-static Node *less(Graph *graph, Node *left, Node *right)
-{
-    return node_binary(graph, OP_LT, left, right);
-}
-
-static Node *equal(Graph *graph, Node *left, Node *right)
-{
-    return node_binary(graph, OP_EQ, left, right);
-}
-
-/* The differences of neighbours along a dim that is not empty. */
-static Node *steps_of(Graph *graph, Node *x, int dim)
-{
-    int64_t count = graph_failed(graph) ? 0 : x->shape[dim] - 1;
-    return node_sub(graph, node_slice(graph, x, dim, 1, count, 1),
-                    node_slice(graph, x, dim, 0, count, 1));
-}
-
 static Dtype inexact_type(Graph *graph, Node *const *operands, int count)
 {
-    Dtype dtype = node_result_type(graph, operands, count);
-    return dtype_is_inexact(dtype) ? dtype : graph->context->default_dtype;
+    return context_inexact(graph->context, node_result_type(graph, operands, count));
 }
 
 /* Whole periods are counted, rather than corrections added up, so no error gathers on the way. */
@@ -46,14 +27,14 @@ static Value unwrap(const Call *call)
         return call_fail(call, "the period must be positive");
     if (x->count == 0)
         return value_of_node(x);
-    Node *phase = node_widen(graph, x), *steps = steps_of(graph, phase, dim);
+    Node *phase = node_widen(graph, x), *steps = node_with_previous(graph, OP_SUB, phase, dim);
 
     /* A jump of exactly half a period is left as it is. */
     Node *size = node_abs(graph, steps);
     Node *excess =
         node_sub(graph, node_div(graph, size, node_float(graph, period)), node_float(graph, 0.5));
     Node *turns = node_binary(graph, OP_COPYSIGN, node_unary(graph, OP_CEIL, excess), steps);
-    turns = node_where(graph, less(graph, size, node_float(graph, threshold)),
+    turns = node_where(graph, node_less(graph, size, node_float(graph, threshold)),
                        node_integer(graph, 0), turns);
     turns = node_pad(graph, node_cumsum(graph, turns, dim), dim, 1, 0, PAD_CONSTANT);
     return value_of_node(
@@ -78,9 +59,9 @@ static Node *interpolate(Graph *graph, Node *x, Node *knots, Node *values)
 {
     /* Segment s ends at knot s. The two outer ones are level. */
     Node *segment = node_search(graph, knots, x, true);
-    Node *widths = steps_of(graph, knots, 0), *zero = node_integer(graph, 0);
-    widths = node_where(graph, equal(graph, widths, zero), node_integer(graph, 1), widths);
-    Node *slopes = node_div(graph, steps_of(graph, values, 0), widths);
+    Node *widths = node_replace(graph, node_with_previous(graph, OP_SUB, knots, 0), 0, 1);
+    Node *zero = node_integer(graph, 0);
+    Node *slopes = node_div(graph, node_with_previous(graph, OP_SUB, values, 0), widths);
     Node *slope = node_take(graph, node_pad(graph, slopes, 0, 1, 1, PAD_CONSTANT), segment);
     Node *start = node_take(graph, node_pad(graph, knots, 0, 1, 0, PAD_REPLICATE), segment);
     Node *base = node_take(graph, node_pad(graph, values, 0, 1, 0, PAD_REPLICATE), segment);
@@ -88,7 +69,7 @@ static Node *interpolate(Graph *graph, Node *x, Node *knots, Node *values)
 
     /* No rise on a knot, whatever the next value, nor beside an infinite value, nor far outside. */
     Node *is_level =
-        node_binary(graph, OP_OR, equal(graph, offset, zero), node_is_infinite(graph, x));
+        node_binary(graph, OP_OR, node_equal(graph, offset, zero), node_is_infinite(graph, x));
     is_level =
         node_binary(graph, OP_OR, node_binary(graph, OP_AND, is_level, node_is_nan(graph, rise)),
                     node_is_infinite(graph, base));
@@ -118,16 +99,16 @@ static Value interp(const Call *call)
             return call_fail(call, "the period must not be zero");
         x = node_binary(graph, OP_REMAINDER, x, node_float(graph, period));
         wrap_knots(graph, &knots, &values, node_float(graph, period));
-    } else if (node_any_now(graph,
-                            less(graph, steps_of(graph, knots, 0), node_integer(graph, 0)))) {
+    } else if (node_any_now(graph, node_less(graph, node_with_previous(graph, OP_SUB, knots, 0),
+                                             node_integer(graph, 0)))) {
         return call_fail(call, "xp must be in increasing order");
     }
     Node *result = interpolate(graph, x, knots, values);
     if (argument_given(call, 3))
-        result = node_where(graph, less(graph, x, node_select(graph, knots, 0, 0)),
+        result = node_where(graph, node_less(graph, x, node_select(graph, knots, 0, 0)),
                             argument_operand(call, 3), result);
     if (argument_given(call, 4))
-        result = node_where(graph, less(graph, node_select(graph, knots, 0, -1), x),
+        result = node_where(graph, node_less(graph, node_select(graph, knots, 0, -1), x),
                             argument_operand(call, 4), result);
     return value_of_node(node_cast(graph, result, dtype));
 }

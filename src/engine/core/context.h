@@ -59,6 +59,12 @@ static inline bool failure(void)
  * shows that to the compiler and the analyser, which do not look into a variadic function. */
 #define context_fail(context, ...) (context_record(context, __VA_ARGS__), failure())
 
+/* The floating or complex dtype that an operation on `dtype` yields if it cannot stay exact. */
+static inline Dtype context_inexact(const Context *context, Dtype dtype)
+{
+    return dtype_is_inexact(dtype) ? dtype : context->default_dtype;
+}
+
 /* One line on stderr that does not stop the program. */
 void context_warn(const char *format, ...) PRINTF_LIKE(1);
 

@@ -1,5 +1,6 @@
 #include "engine/core/dtype.h"
 
+#include <float.h>
 #include <string.h>
 
 const DtypeInfo dtype_table[DTYPE_COUNT] = {
@@ -60,6 +61,18 @@ __int128 dtype_maximum(Dtype dtype)
 {
     int bits = dtype == DTYPE_BOOL ? 1 : 8 * dtype_size(dtype) - dtype_table[dtype].is_signed;
     return ((__int128)1 << bits) - 1;
+}
+
+double dtype_epsilon(Dtype dtype)
+{
+    static const double epsilons[] = {0x1p-10, 0x1p-7, FLT_EPSILON, DBL_EPSILON};
+    return epsilons[dtype_to_real(dtype) - DTYPE_FLOAT16];
+}
+
+double dtype_largest(Dtype dtype)
+{
+    static const double largest[] = {0x1.ffcp15, 0x1.fep127, FLT_MAX, DBL_MAX};
+    return largest[dtype_to_real(dtype) - DTYPE_FLOAT16];
 }
 
 static Dtype promote_integers(Dtype narrow, Dtype wide)

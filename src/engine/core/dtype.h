@@ -88,5 +88,9 @@ Dtype dtype_to_complex(Dtype dtype);
 __int128 dtype_minimum(Dtype dtype);
 __int128 dtype_maximum(Dtype dtype);
 
+/* Of an inexact dtype: the spacing of its numbers above 1, and the largest finite one. */
+double dtype_epsilon(Dtype dtype);
+double dtype_largest(Dtype dtype);
+
 /* PyTorch's promote_types. DTYPE_NONE if no integer dtype holds both. */
 Dtype dtype_promote(Dtype left, Dtype right);

@@ -77,6 +77,14 @@ bool shape_broadcast(Dims *into, int rank, const int64_t *shape)
     return true;
 }
 
+bool shape_fits(const Dims *target, int rank, const int64_t *shape)
+{
+    bool fits = rank <= target->count;
+    for (int dim = 0; fits && dim < rank; dim++)
+        fits = shape[dim] == 1 || shape[dim] == target->at[target->count - rank + dim];
+    return fits;
+}
+
 ShapeText shape_text(int rank, const int64_t *shape)
 {
     ShapeText result;

@@ -64,9 +64,11 @@ static inline int64_t shape_count(Context *context, int rank, const int64_t *sha
     return all >> 28 || !count ? shape_count_carefully(context, rank, shape) : (int64_t)count;
 }
 
-/* Widens `into` so that `shape` broadcasts to it too. False, with no error raised, if they clash.
- */
+/* Widens `into` so that `shape` broadcasts to it too. False, with no error, if they clash. */
 bool shape_broadcast(Dims *into, int rank, const int64_t *shape);
+
+/* Whether `shape` broadcasts to `target` as that is. */
+bool shape_fits(const Dims *target, int rank, const int64_t *shape);
 
 /* "(2, 3)", "(3,)" or "()": shape_text(rank, shape).text lives to the end of the expression. */
 typedef struct ShapeText {

@@ -91,6 +91,15 @@ Value value_tuple_of_nodes(Context *context, Node *const *nodes, int64_t count)
     return tuple;
 }
 
+Value value_tuple_of_strings(Context *context, const char *const *texts, int64_t count)
+{
+    Value strings = value_tuple(context, NULL, count);
+    for (int64_t index = 0; index < count && !context->failed; index++)
+        strings.tuple->items[index] =
+            value_retain(value_string(context, texts[index], strlen(texts[index])));
+    return strings;
+}
+
 Value value_shape(Context *context, int rank, const int64_t *sizes)
 {
     Value shape = value_tuple(context, NULL, rank);

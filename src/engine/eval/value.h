@@ -115,6 +115,7 @@ Value value_string(Context *context, const char *text, size_t length);
  * it has retained. */
 Value value_tuple(Context *context, const Value *items, int64_t count);
 Value value_tuple_of_nodes(Context *context, Node *const *nodes, int64_t count);
+Value value_tuple_of_strings(Context *context, const char *const *texts, int64_t count);
 Value value_shape(Context *context, int rank, const int64_t *sizes);
 
 /* A function made while the program runs, such as grad(f). Calling it calls `row`, which finds the

@@ -88,8 +88,7 @@ Node *node_pad_with(Graph *graph, Node *x, int64_t dim, int64_t before, int64_t 
 
 Node *node_pad(Graph *graph, Node *x, int64_t dim, int64_t before, int64_t after, PadMode mode)
 {
-    Dims scalar = dims_of(0, NULL);
-    Node *zero = node_full(graph, number_integer(0), x->dtype, x->device, &scalar);
+    Node *zero = node_scalar(graph, number_integer(0), x->dtype, x->device);
     return pad(graph, x, dim, before, after, mode, zero);
 }
 
@@ -137,6 +136,15 @@ Node *node_unfold(Graph *graph, Node *x, int64_t given_dim, int64_t size, int64_
     return node_view(graph, x, &(View){x->rank + 1, axes, NULL});
 }
 
+Node *node_with_previous(Graph *graph, ScalarOp op, Node *x, int dim)
+{
+    if (graph_failed(graph) || x->shape[dim] == 0)
+        return x;
+    int64_t count = x->shape[dim] - 1;
+    return node_binary(graph, op, node_slice(graph, x, dim, count > 0, count, 1),
+                       node_slice(graph, x, dim, 0, count, 1));
+}
+
 Node *node_tile(Graph *graph, Node *x, const Dims *times)
 {
     Dims shape = node_dims(x);
@@ -148,7 +156,7 @@ Node *node_tile(Graph *graph, Node *x, const Dims *times)
                              times->at[dim]);
     }
     if (shape_count(graph->context, shape.count, shape.at) <= 0)
-        return node_full(graph, number_integer(0), x->dtype, x->device, &shape);
+        return node_zeros(graph, x->dtype, x->device, &shape);
 
     /* Without the axes of size 1, there are fewer than the count has bits. */
     ViewAxis axes[MAX_RANK];
@@ -170,7 +178,7 @@ Node *node_diag_embed(Graph *graph, Node *x, int64_t offset)
     int64_t size = shape.at[x->rank - 1] += llabs(within(offset, far));
     dims_append(graph->context, &shape, size);
     Node *diagonal = node_diagonal(graph, node_positions(graph, x->device, &shape), offset, -2, -1);
-    Node *zeros = node_full(graph, number_integer(0), x->dtype, x->device, &shape);
+    Node *zeros = node_zeros(graph, x->dtype, x->device, &shape);
     return node_put(graph, zeros, diagonal, x, false);
 }
 

@@ -19,6 +19,9 @@ Node *node_roll(Graph *graph, Node *x, int64_t dim, int64_t shift);
  * lies along a new last dimension. */
 Node *node_unfold(Graph *graph, Node *x, int64_t dim, int64_t size, int64_t step);
 
+/* `op` on each element but the first along a resolved `dim`, and the one before it. */
+Node *node_with_previous(Graph *graph, ScalarOp op, Node *x, int dim);
+
 /* `times.at[d]` copies of x along each dimension d; `times` has x's rank. */
 Node *node_tile(Graph *graph, Node *x, const Dims *times);
 

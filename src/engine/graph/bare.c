@@ -48,7 +48,8 @@ static Number refuse(Context *context, ScalarOp op, Category category)
         return fail(context, "complex numbers have no order; compare abs() or real() of them");
     if (op >= OP_AND && op <= OP_SHIFT_RIGHT)
         context_fail(context, "bitwise operations are not defined for %s numbers", kind);
-    context_fail(context, "%s is not defined for %s numbers", scalar_ops[op].name, kind);
+    else
+        context_fail(context, "%s is not defined for %s numbers", scalar_ops[op].name, kind);
     return number_integer(0);
 }
 

@@ -45,7 +45,7 @@ Node *node_cast(Graph *graph, Node *x, Dtype dtype)
 
 Node *node_inexact(Graph *graph, Node *x)
 {
-    return x->bare ? x : promotion_cast(graph, x, promotion_inexact(graph, x->dtype), NULL);
+    return x->bare ? x : promotion_cast(graph, x, context_inexact(graph->context, x->dtype), NULL);
 }
 
 Node *node_widen(Graph *graph, Node *x)
@@ -58,6 +58,11 @@ Node *node_widen(Graph *graph, Node *x)
 Node *node_narrow(Graph *graph, Node *x, Dtype dtype)
 {
     return x->bare ? x : node_cast(graph, x, dtype);
+}
+
+Node *node_double(Graph *graph, Node *x)
+{
+    return node_cast(graph, x, node_is_complex(x) ? DTYPE_COMPLEX128 : DTYPE_FLOAT64);
 }
 
 static Node *part_of(Graph *graph, NodeKind part, Node *z)

@@ -16,11 +16,11 @@ typedef struct Einsum {
     int64_t sizes[MAX_RANK];
     DimSet wanted;
     int last_label; /* of the result, or NO_DIM */
-    Term *terms;
+    Labelled *terms;
     int count;
 } Einsum;
 
-static DimSet labels_of(const Term *term)
+static DimSet labels_of(const Labelled *term)
 {
     DimSet labels = 0;
     for (int dim = 0; dim < term->node->rank; dim++)
@@ -37,16 +37,16 @@ static double volume(const Einsum *einsum, DimSet labels)
 }
 
 /* Appends those of the term's labels that are among `chosen`, in its own order. */
-static void append_labels(Dims *list, const Term *term, DimSet chosen)
+static void append_labels(Dims *list, const Labelled *term, DimSet chosen)
 {
     for (int dim = 0; dim < term->node->rank; dim++)
         if (chosen & dim_bit(term->labels[dim]))
             list->at[list->count++] = term->labels[dim];
 }
 
-static Term term_with(Node *node, const Dims *labels)
+static Labelled term_with(Node *node, const Dims *labels)
 {
-    Term term = {node};
+    Labelled term = {node};
     for (int dim = 0; dim < labels->count; dim++)
         term.labels[dim] = (uint8_t)labels->at[dim];
     return term;
@@ -54,7 +54,7 @@ static Term term_with(Node *node, const Dims *labels)
 
 /* A view with a dimension for each of `labels`, of size 1 where the term lacks it. It has no
  * others. */
-static Node *arrange(Graph *graph, const Term *term, const Dims *labels)
+static Node *arrange(Graph *graph, const Labelled *term, const Dims *labels)
 {
     ViewAxis axes[MAX_RANK];
     bool same = labels->count == term->node->rank;
@@ -68,7 +68,7 @@ static Node *arrange(Graph *graph, const Term *term, const Dims *labels)
     return same ? term->node : node_view(graph, term->node, &(View){labels->count, axes, NULL});
 }
 
-static void take_diagonals(Graph *graph, Term *term)
+static void take_diagonals(Graph *graph, Labelled *term)
 {
     for (int dim = 0; dim < term->node->rank; dim++) {
         for (int twin = dim + 1; twin < term->node->rank; twin++) {
@@ -87,7 +87,7 @@ static void take_diagonals(Graph *graph, Term *term)
 }
 
 /* Sums over the term's labels that are not among `kept`. */
-static void keep_labels(Graph *graph, Term *term, DimSet kept)
+static void keep_labels(Graph *graph, Labelled *term, DimSet kept)
 {
     DimSet summed = 0, single = 0;
     int rank = 0;
@@ -106,7 +106,7 @@ static void keep_labels(Graph *graph, Term *term, DimSet kept)
 
 /* Of the labels that only this term has, those that become the rows or columns of its matrices. The
  * others join the batch: to merge dimensions that are not neighbours would take a copy. */
-static DimSet choose_side(const Einsum *einsum, const Term *term, DimSet own)
+static DimSet choose_side(const Einsum *einsum, const Labelled *term, DimSet own)
 {
     DimSet run = 0;
     for (int dim = term->node->rank - 1; dim >= 0; dim--) {
@@ -119,7 +119,7 @@ static DimSet choose_side(const Einsum *einsum, const Term *term, DimSet own)
 }
 
 /* The term as a batch of matrices, whose rows and columns each merge a list of labels. */
-static Node *as_matrices(const Einsum *einsum, const Term *term, const Dims *batch,
+static Node *as_matrices(const Einsum *einsum, const Labelled *term, const Dims *batch,
                          const Dims *rows, const Dims *columns)
 {
     Dims order = *batch;
@@ -140,8 +140,8 @@ static Node *as_matrices(const Einsum *einsum, const Term *term, const Dims *bat
     return node_reshape(einsum->graph, arranged, &shape);
 }
 
-static Term multiply_matrices(const Einsum *einsum, const Term *left, const Term *right,
-                              DimSet summed)
+static Labelled multiply_matrices(const Einsum *einsum, const Labelled *left, const Labelled *right,
+                                  DimSet summed)
 {
     DimSet in_left = labels_of(left), in_right = labels_of(right);
     DimSet row_labels = choose_side(einsum, left, in_left & ~in_right);
@@ -166,7 +166,7 @@ static Term multiply_matrices(const Einsum *einsum, const Term *left, const Term
 }
 
 /* Multiplies two terms and sums over what they share, except for the labels in `kept`. */
-static Term multiply_pair(const Einsum *einsum, Term left, Term right, DimSet kept)
+static Labelled multiply_pair(const Einsum *einsum, Labelled left, Labelled right, DimSet kept)
 {
     Graph *graph = einsum->graph;
     keep_labels(graph, &left, kept | labels_of(&right));
@@ -184,7 +184,7 @@ static Term multiply_pair(const Einsum *einsum, Term left, Term right, DimSet ke
     append_labels(&labels, &left, in_right & ~in_left ? in_left & ~in_right : in_left);
     append_labels(&labels, &right, in_right & ~in_left ? in_right : 0);
     Node *factor = arrange(graph, &left, &labels);
-    Term product = term_with(node_mul(graph, factor, arrange(graph, &right, &labels)), &labels);
+    Labelled product = term_with(node_mul(graph, factor, arrange(graph, &right, &labels)), &labels);
     keep_labels(graph, &product, kept);
     return product;
 }
@@ -221,12 +221,12 @@ static void search_orders(const Einsum *einsum, Search *search)
     }
 }
 
-static Term multiply_set(const Einsum *einsum, const Search *search, int set)
+static Labelled multiply_set(const Einsum *einsum, const Search *search, int set)
 {
     if (!(set & (set - 1)))
         return einsum->terms[__builtin_ctz(set)];
-    Term left = multiply_set(einsum, search, search->splits[set]);
-    Term right = multiply_set(einsum, search, set & ~search->splits[set]);
+    Labelled left = multiply_set(einsum, search, search->splits[set]);
+    Labelled right = multiply_set(einsum, search, set & ~search->splits[set]);
     return multiply_pair(einsum, left, right, search->labels[set]);
 }
 
@@ -258,7 +258,7 @@ static void multiply_best_pair(Einsum *einsum)
             }
         }
     }
-    Term *terms = einsum->terms;
+    Labelled *terms = einsum->terms;
     terms[best[0]] = multiply_pair(einsum, terms[best[0]], terms[best[1]], best_kept);
     terms[best[1]] = terms[--einsum->count];
 }
@@ -268,13 +268,13 @@ static void prepare_terms(Einsum *einsum)
 {
     for (int label = 0; label < MAX_RANK; label++)
         einsum->sizes[label] = 1;
-    for (Term *term = einsum->terms; term < einsum->terms + einsum->count; term++) {
+    for (Labelled *term = einsum->terms; term < einsum->terms + einsum->count; term++) {
         take_diagonals(einsum->graph, term);
         for (int dim = 0; dim < term->node->rank; dim++)
             if (term->node->shape[dim] != 1)
                 einsum->sizes[term->labels[dim]] = term->node->shape[dim];
     }
-    for (Term *term = einsum->terms; term < einsum->terms + einsum->count; term++) {
+    for (Labelled *term = einsum->terms; term < einsum->terms + einsum->count; term++) {
         DimSet kept = 0;
         for (int dim = 0; dim < term->node->rank; dim++)
             kept |= term->node->shape[dim] != 1 ? dim_bit(term->labels[dim]) : 0;
@@ -282,32 +282,32 @@ static void prepare_terms(Einsum *einsum)
     }
 }
 
-static Term multiply_terms(Einsum *einsum)
+static Labelled multiply_terms(Einsum *einsum)
 {
     Graph *graph = einsum->graph;
     Dtype dtype = einsum->terms[0].node->dtype;
     for (int index = 1; index < einsum->count; index++) {
         Dtype own = einsum->terms[index].node->dtype, both = dtype_promote(dtype, own);
         if (both == DTYPE_NONE)
-            return (Term){node_fail(graph, "no integer dtype holds both %s and %s",
-                                    dtype_name(dtype), dtype_name(own))};
+            return (Labelled){node_fail(graph, "no integer dtype holds both %s and %s",
+                                        dtype_name(dtype), dtype_name(own))};
         dtype = both;
     }
-    for (Term *term = einsum->terms; term < einsum->terms + einsum->count; term++)
+    for (Labelled *term = einsum->terms; term < einsum->terms + einsum->count; term++)
         term->node = node_as_factor(graph, term->node, dtype);
     while (einsum->count > MOST_SEARCHED && !context_interrupted(graph->context))
         multiply_best_pair(einsum);
     if (graph_failed(graph))
-        return (Term){node_poison};
+        return (Labelled){node_poison};
 
     Search search;
     search_orders(einsum, &search);
-    Term product = multiply_set(einsum, &search, (1 << einsum->count) - 1);
+    Labelled product = multiply_set(einsum, &search, (1 << einsum->count) - 1);
     product.node = node_from_factors(graph, product.node, dtype);
     return product;
 }
 
-Node *node_einsum(Graph *graph, Term *terms, int count, const uint8_t *labels, int rank)
+Node *node_einsum(Graph *graph, Labelled *terms, int count, const uint8_t *labels, int rank)
 {
     Einsum einsum = {graph, .last_label = rank ? labels[rank - 1] : NO_DIM, terms, count};
     Dims order = {rank};
@@ -316,7 +316,7 @@ Node *node_einsum(Graph *graph, Term *terms, int count, const uint8_t *labels, i
         einsum.wanted |= dim_bit(labels[dim]);
     }
     prepare_terms(&einsum);
-    Term result = count > 1 ? multiply_terms(&einsum) : terms[0];
+    Labelled result = count > 1 ? multiply_terms(&einsum) : terms[0];
     keep_labels(graph, &result, einsum.wanted);
     return graph_failed(graph) ? node_poison : arrange(graph, &result, &order);
 }

@@ -68,7 +68,7 @@ static bool fail_on_sizes(Equation *equation, int64_t symbol, int64_t size, int6
                         (long long)size, (long long)other);
 }
 
-static bool label_dim(Equation *equation, Term *term, int dim, int64_t symbol)
+static bool label_dim(Equation *equation, Labelled *term, int dim, int64_t symbol)
 {
     int64_t size = term->node->shape[dim], *known = &equation->sizes[symbol];
     if (!equation->uses[symbol]++) {
@@ -86,7 +86,7 @@ static bool label_dim(Equation *equation, Term *term, int dim, int64_t symbol)
     return size == 1 || size == *known || fail_on_sizes(equation, symbol, *known, size);
 }
 
-static bool read_operand(Equation *equation, Term *term, int number)
+static bool read_operand(Equation *equation, Labelled *term, int number)
 {
     Subscripts subscripts;
     if (!read_subscripts(equation, &subscripts))
@@ -129,7 +129,7 @@ static bool read_result(Equation *equation, Subscripts *result)
     return !equation->context->failed;
 }
 
-static Node *evaluate(Graph *graph, Equation *equation, Term *terms, int count)
+static Node *evaluate(Graph *graph, Equation *equation, Labelled *terms, int count)
 {
     for (int index = 0; index < count; index++) {
         if (!read_operand(equation, &terms[index], index))
@@ -154,7 +154,7 @@ Node *node_einsum_equation(Graph *graph, const char *equation, Node *const *oper
         return node_fail(graph, "einsum: the equation has %zu term%s but there %s %d operand%s",
                          written, written == 1 ? "" : "s", count == 1 ? "is" : "are", count,
                          count == 1 ? "" : "s");
-    Term *terms = memory_allocate(graph->context, (size_t)count, sizeof *terms);
+    Labelled *terms = memory_allocate(graph->context, (size_t)count, sizeof *terms);
     if (!terms)
         return node_poison;
     for (int index = 0; index < count; index++)

@@ -147,7 +147,7 @@ static Node *simple_power(Graph *graph, Node *base, double exponent, Dtype dtype
     if (!whole)
         return node_narrow(graph, node_unary(graph, exponent > 0 ? OP_SQRT : OP_RSQRT, x), dtype);
     if (exponent < 0)
-        x = node_div(graph, node_integer(graph, 1), x);
+        x = node_reciprocal(graph, x);
     return node_narrow(graph, small_power(graph, x, (int)fabs(exponent)), dtype);
 }
 
@@ -243,7 +243,7 @@ Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right)
     if (scalar_ops[op].form == FORM_COMPARE)
         return compare(graph, op, left, right, dtype);
     if (only_inexact(op))
-        dtype = promotion_inexact(graph, dtype);
+        dtype = context_inexact(graph->context, dtype);
     if (!is_defined(op, dtype))
         return dtype == DTYPE_BOOL ? on_booleans(graph, op, left, right) : refuse(graph, op, dtype);
 

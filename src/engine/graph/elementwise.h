@@ -29,6 +29,9 @@ Node *node_inexact(Graph *graph, Node *x);
 Node *node_widen(Graph *graph, Node *x);
 Node *node_narrow(Graph *graph, Node *x, Dtype dtype);
 
+/* float64, or complex128 for a complex x. */
+Node *node_double(Graph *graph, Node *x);
+
 /* These take real input too. */
 Node *node_real(Graph *graph, Node *z);
 Node *node_imag(Graph *graph, Node *z);
@@ -40,10 +43,14 @@ Node *node_complex(Graph *graph, Node *real, Node *imag);
 
 /* Boolean results, for every dtype. */
 Node *node_truth(Graph *graph, Node *x);
+Node *node_is_zero(Graph *graph, Node *x);
 Node *node_is_nan(Graph *graph, Node *x);
 Node *node_is_infinite(Graph *graph, Node *x);
 Node *node_is_finite(Graph *graph, Node *x);
 Node *node_is_close(Graph *graph, Node *x, Node *y, double rtol, double atol, bool equal_nan);
+
+/* An inexact x, with `substitute` wherever it equals `unwanted`. */
+Node *node_replace(Graph *graph, Node *x, double unwanted, double substitute);
 
 /* The next numbers of the context's random stream: OP_RANDOM_BITS (uint64), OP_UNIFORM (in [0, 1))
  * or OP_NORMAL, in a dtype that is its own dtype_widened() and that the op has. */
@@ -67,6 +74,21 @@ static inline Node *node_mul(Graph *graph, Node *left, Node *right)
 static inline Node *node_div(Graph *graph, Node *left, Node *right)
 {
     return node_binary(graph, OP_DIV, left, right);
+}
+
+static inline Node *node_less(Graph *graph, Node *left, Node *right)
+{
+    return node_binary(graph, OP_LT, left, right);
+}
+
+static inline Node *node_equal(Graph *graph, Node *left, Node *right)
+{
+    return node_binary(graph, OP_EQ, left, right);
+}
+
+static inline Node *node_reciprocal(Graph *graph, Node *x)
+{
+    return node_div(graph, node_integer(graph, 1), x);
 }
 
 static inline Node *node_neg(Graph *graph, Node *x)

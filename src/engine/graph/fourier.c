@@ -34,8 +34,8 @@ static Node *call_routine(Graph *graph, const Primitive *primitive, Node *x, Fft
 static Node *has_partner(Graph *graph, const Node *terms, int dim, int64_t length)
 {
     Node *index = node_indices(graph, terms, dim);
-    return node_binary(graph, OP_AND, node_binary(graph, OP_LT, node_integer(graph, 0), index),
-                       node_binary(graph, OP_LT, index, node_integer(graph, (length + 1) / 2)));
+    return node_binary(graph, OP_AND, node_less(graph, node_integer(graph, 0), index),
+                       node_less(graph, index, node_integer(graph, (length + 1) / 2)));
 }
 
 /* One call in the plain form, along a few dims that are moved to the end for it. */

@@ -9,16 +9,11 @@ enum { FEW_INDICES = 256 };
 
 static const Primitive tally = {"tally", ROUTINE_SCATTER, .reuse = REUSE_UPDATE};
 
-static __int128 extreme(Graph *graph, Reduction reduction, Node *indices)
-{
-    Node *result = node_reduce(graph, reduction, indices, dims_all(indices->rank), false);
-    return graph_read_number(graph, result).integer;
-}
-
 uint64_t node_greatest_index(Graph *graph, Node *indices)
 {
     if (indices->count > FEW_INDICES)
-        return (uint64_t)extreme(graph, REDUCE_MAX, node_cast(graph, indices, DTYPE_UINT64));
+        return (uint64_t)node_reduce_now(graph, REDUCE_MAX, node_cast(graph, indices, DTYPE_UINT64))
+            .integer;
     const Tensor *tensor = graph_read(graph, node_cast(graph, indices, DTYPE_INT64));
     uint64_t greatest = 0;
     for (int64_t at = 0; tensor && at < tensor->count; at++) {
@@ -44,11 +39,11 @@ Node *node_checked_indices(Graph *graph, Node *indices, const Node *x, int dim)
     if (indices->count == 0 || node_greatest_index(graph, indices) < (uint64_t)size)
         return wide;
 
-    __int128 least = extreme(graph, REDUCE_MIN, indices);
-    __int128 greatest = extreme(graph, REDUCE_MAX, indices);
+    __int128 least = node_reduce_now(graph, REDUCE_MIN, indices).integer;
+    __int128 greatest = node_reduce_now(graph, REDUCE_MAX, indices).integer;
     if (least < -size || greatest >= size)
         return node_fail_index(graph, greatest >= size ? greatest : least, dim, size);
-    Node *is_negative = node_binary(graph, OP_LT, wide, node_integer(graph, 0));
+    Node *is_negative = node_less(graph, wide, node_integer(graph, 0));
     return node_where(graph, is_negative, node_add(graph, wide, node_integer(graph, size)), wide);
 }
 
@@ -68,9 +63,7 @@ Node *node_positions_along(Graph *graph, const Node *x, int dim, Node *indices)
     for (int axis = 0; axis < x->rank; axis++)
         axes[axis] = axis == dim ? (ViewAxis){1, 0, NO_DIM, NO_DIM}
                                  : (ViewAxis){indices->shape[axis], 1, axis, NO_DIM};
-    Dims shape = node_dims(x);
-    Node *firsts =
-        node_view(graph, node_positions(graph, x->device, &shape), &(View){x->rank, axes, NULL});
+    Node *firsts = node_view(graph, node_positions_like(graph, x), &(View){x->rank, axes, NULL});
     return node_add(graph, firsts, node_offsets(graph, x, dim, indices));
 }
 
@@ -97,9 +90,9 @@ Node *node_index_select(Graph *graph, Node *x, int dim, Node *indices)
 
 Node *node_tally(Graph *graph, Node *indices, int64_t length)
 {
-    Dims shape = dims_of(1, &length), scalar = dims_of(0, NULL);
-    Node *zeros = node_full(graph, number_integer(0), DTYPE_INT64, indices->device, &shape);
-    Node *one = node_full(graph, number_integer(1), DTYPE_INT64, indices->device, &scalar);
+    Dims shape = dims_of(1, &length);
+    Node *zeros = node_zeros(graph, DTYPE_INT64, indices->device, &shape);
+    Node *one = node_scalar(graph, number_integer(1), DTYPE_INT64, indices->device);
     ScatterOptions options = {.accumulate = true};
     Request request = {
         {zeros, indices, one}, {{DTYPE_INT64, 1, &length}}, 1, &options, sizeof options};

@@ -21,7 +21,7 @@ static Node *real_linspace(Graph *graph, Device device, double start, double end
     double step =
         isinf(end - start) && count > 2 ? end / last - start / last : (end - start) / last;
     Node *index = node_cast(graph, node_range(graph, device, count), DTYPE_FLOAT64);
-    Node *is_early = node_binary(graph, OP_LT, index, node_integer(graph, count / 2));
+    Node *is_early = node_less(graph, index, node_integer(graph, count / 2));
     Node *origin = node_where(graph, is_early, node_full_like(graph, index, number_float(start)),
                               node_float(graph, end));
     Node *steps =
@@ -41,6 +41,5 @@ Node *node_linspace(Graph *graph, Device device, Number start, Number end, int64
 Node *node_eye(Graph *graph, Dtype dtype, Device device, int64_t rows, int64_t columns)
 {
     Node *row = node_unsqueeze(graph, node_range(graph, device, rows), 1);
-    return node_cast(graph, node_binary(graph, OP_EQ, row, node_range(graph, device, columns)),
-                     dtype);
+    return node_cast(graph, node_equal(graph, row, node_range(graph, device, columns)), dtype);
 }

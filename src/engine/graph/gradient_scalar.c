@@ -15,11 +15,6 @@ static Node *one_minus(Graph *graph, Node *x)
     return node_sub(graph, node_integer(graph, 1), x);
 }
 
-static Node *inverse(Graph *graph, Node *x)
-{
-    return node_div(graph, node_integer(graph, 1), x);
-}
-
 static Node *square(Graph *graph, Node *x)
 {
     return node_mul(graph, x, x);
@@ -31,11 +26,6 @@ static Node *one_minus_square(Graph *graph, Node *x)
     return node_mul(graph, one_minus(graph, x), plus(graph, x, 1));
 }
 
-static Node *is_zero(Graph *graph, Node *x)
-{
-    return node_binary(graph, OP_EQ, x, node_integer(graph, 0));
-}
-
 static Node *zero_where(Graph *graph, Node *condition, Node *x)
 {
     return node_where(graph, condition, node_integer(graph, 0), x);
@@ -45,7 +35,7 @@ static Node *zero_where(Graph *graph, Node *condition, Node *x)
  * gradient of this gradient would meet 0 * inf. */
 static Node *never_zero(Graph *graph, Node *x)
 {
-    return node_where(graph, is_zero(graph, x), node_integer(graph, 1), x);
+    return node_replace(graph, x, 0, 1);
 }
 
 /* (cos(pi x) - sinc(x)) / x cancels near 0, where its series takes over. */
@@ -53,7 +43,7 @@ static Node *sinc_slope(Graph *graph, Node *x, Node *sinc)
 {
     static const double series[] = {1.0 / 518918400, -1.0 / 3991680, 1.0 / 45360,
                                     -1.0 / 840,      1.0 / 30,       -1.0 / 3};
-    Node *near = node_binary(graph, OP_LT, node_abs(graph, x), node_float(graph, 0.1));
+    Node *near = node_less(graph, node_abs(graph, x), node_float(graph, 0.1));
     Node *angle = node_scale(graph, x, M_PI),
          *small = zero_where(graph, node_unary(graph, OP_NOT, near), angle);
     Node *sum = node_float(graph, series[0]), *squared = square(graph, small);
@@ -78,16 +68,16 @@ static Node *slope(Graph *graph, ScalarOp op, Node *x, Node *y)
     case OP_EXP: return y;
     case OP_EXP2: return node_scale(graph, y, M_LN2);
     case OP_EXPM1: return node_unary(graph, OP_EXP, x);
-    case OP_LOG: return inverse(graph, x);
+    case OP_LOG: return node_reciprocal(graph, x);
     case OP_LOG2: return node_div(graph, node_float(graph, M_LOG2E), x);
     case OP_LOG10: return node_div(graph, node_float(graph, M_LOG10E), x);
-    case OP_LOG1P: return inverse(graph, plus(graph, x, 1));
+    case OP_LOG1P: return node_reciprocal(graph, plus(graph, x, 1));
     case OP_SIN: return node_unary(graph, OP_COS, x);
     case OP_COS: return node_neg(graph, node_unary(graph, OP_SIN, x));
     case OP_TAN: return plus(graph, square(graph, y), 1);
     case OP_ASIN: return node_unary(graph, OP_RSQRT, one_minus_square(graph, x));
     case OP_ACOS: return node_neg(graph, slope(graph, OP_ASIN, x, y));
-    case OP_ATAN: return inverse(graph, plus(graph, square(graph, x), 1));
+    case OP_ATAN: return node_reciprocal(graph, plus(graph, square(graph, x), 1));
     case OP_SINH: return node_unary(graph, OP_COSH, x);
     case OP_COSH: return node_unary(graph, OP_SINH, x);
     case OP_TANH: return one_minus_square(graph, y);
@@ -95,7 +85,7 @@ static Node *slope(Graph *graph, ScalarOp op, Node *x, Node *y)
     case OP_ACOSH: /* two roots, whose cuts together are that of acosh */
         return node_mul(graph, node_unary(graph, OP_RSQRT, plus(graph, x, -1)),
                         node_unary(graph, OP_RSQRT, plus(graph, x, 1)));
-    case OP_ATANH: return inverse(graph, one_minus_square(graph, x));
+    case OP_ATANH: return node_reciprocal(graph, one_minus_square(graph, x));
     case OP_SIGMOID: return node_mul(graph, y, one_minus(graph, y));
     case OP_SINC: return sinc_slope(graph, x, y);
     case OP_ERF: return gaussian(graph, x, M_2_SQRTPI);
@@ -120,7 +110,7 @@ static Node *power_slope(Graph *graph, Node *node, int input)
         return node_mul(graph, exponent, node_binary(graph, OP_POW, base, lower));
     }
     Node *flat =
-        node_binary(graph, OP_AND, is_zero(graph, base),
+        node_binary(graph, OP_AND, node_is_zero(graph, base),
                     node_binary(graph, OP_LE, node_integer(graph, 0), node_real(graph, exponent)));
     Node *safe = node_where(graph, flat, node_integer(graph, 1), base);
     return node_mul(graph, node, node_unary(graph, OP_LOG, safe));
@@ -155,9 +145,9 @@ static Node *partial_slope(Graph *graph, Node *node, int input)
 static Node *share_of_extreme(Graph *graph, const Node *node, Node *cotangent, int input)
 {
     Node *own = node->inputs[input], *other = node->inputs[1 - input];
-    Node *loses = node->op == OP_MAXIMUM ? node_binary(graph, OP_LT, own, other)
-                                         : node_binary(graph, OP_LT, other, own);
-    Node *ties = node_binary(graph, OP_EQ, own, other);
+    Node *loses =
+        node->op == OP_MAXIMUM ? node_less(graph, own, other) : node_less(graph, other, own);
+    Node *ties = node_equal(graph, own, other);
     return zero_where(graph, loses,
                       node_where(graph, ties, node_scale(graph, cotangent, 0.5), cotangent));
 }

@@ -26,9 +26,8 @@ Node *gradient_positions(Graph *graph, Node *node)
         return node->inputs[1];
     if (node->kind != NODE_VIEW || only_rearranges(node))
         return NULL;
-    Dims shape = node_dims(node->inputs[0]);
     View view = view_of(node);
-    return node_view(graph, node_positions(graph, node->device, &shape), &view);
+    return node_view(graph, node_positions_like(graph, node->inputs[0]), &view);
 }
 
 static Node *undo_rearrangement(Graph *graph, const Node *node, Node *cotangent)
@@ -65,14 +64,13 @@ static Node *with_reduced_dims(Graph *graph, const Node *reduction, Node *x)
 static Node *product_of_others(Graph *graph, Node *x, DimSet dims)
 {
     Node *zero = node_integer(graph, 0), *one = node_integer(graph, 1);
-    Node *is_zero = node_binary(graph, OP_EQ, x, zero);
+    Node *is_zero = node_equal(graph, x, zero);
     Node *nonzero = node_where(graph, is_zero, one, x),
          *zeros = node_where(graph, is_zero, x, zero);
     Node *others = node_div(graph, node_reduce(graph, REDUCE_PROD, nonzero, dims, true), nonzero);
     Node *other_zero_count = node_sub(graph, node_sum(graph, is_zero, dims, true), is_zero);
     Node *other_zero = node_sub(graph, node_sum(graph, zeros, dims, true), zeros);
-    Node *factor =
-        node_where(graph, node_binary(graph, OP_EQ, other_zero_count, one), other_zero, zero);
+    Node *factor = node_where(graph, node_equal(graph, other_zero_count, one), other_zero, zero);
     factor = node_where(graph, node_truth(graph, other_zero_count), factor, one);
     return node_mul(graph, others, factor);
 }
@@ -87,7 +85,7 @@ static Node *undo_reduction(Graph *graph, Node *node, Node *cotangent)
         return node_mul(graph, cotangent,
                         node_conj(graph, product_of_others(graph, x, node->reduced)));
     /* Ties share it evenly. */
-    Node *chosen = node_binary(graph, OP_EQ, x, with_reduced_dims(graph, node, node));
+    Node *chosen = node_equal(graph, x, with_reduced_dims(graph, node, node));
     chosen = node_binary(graph, OP_OR, chosen, node_is_nan(graph, x));
     Node *share = node_div(graph, cotangent, node_sum(graph, chosen, node->reduced, true));
     return node_where(graph, chosen, share, node_integer(graph, 0));

@@ -36,8 +36,7 @@ static bool is_mask(const Index *item)
     return item->kind == INDEX_TENSOR && item->tensor->dtype == DTYPE_BOOL;
 }
 
-/* A table of one column is a vector, or under --each a number, and its name is that of the whole.
- */
+/* A table of one column is a vector, or under --each a number, which as a whole has the name. */
 static bool is_lone_column(const Node *x)
 {
     return x->columns && x->columns->count == 1 && x->rank < 2;
@@ -219,19 +218,13 @@ static Node *selected_view(const Selection *selection, Node *x)
                      &(View){selection->rank, selection->axes, selection->start});
 }
 
-static Node *positions_of(Graph *graph, const Node *x)
-{
-    Dims shape = node_dims(x);
-    return node_positions(graph, x->device, &shape);
-}
-
 static Node *selected_positions(const Selection *selection)
 {
     Graph *graph = selection->graph;
     Node *offsets = selection->offsets;
     if (offsets && selection->x->rank == 1 && selection->rank == 0)
         return offsets;
-    Node *firsts = selected_view(selection, positions_of(graph, selection->x));
+    Node *firsts = selected_view(selection, node_positions_like(graph, selection->x));
     if (!offsets)
         return firsts;
     for (int added = offsets->rank; added > 0; added--)
@@ -307,8 +300,7 @@ static Node *assignable(Graph *graph, Node *value, Dtype dtype, Device device)
     if (node_category(value) > dtype_category(dtype))
         return node_fail(graph, "cannot assign %s values into a tensor of %s; convert one of them",
                          dtype_name(node_settle(graph, value)->dtype), dtype_name(dtype));
-    Dims scalar = dims_of(0, NULL);
-    return value->bare ? node_full(graph, value->number, dtype, device, &scalar)
+    return value->bare ? node_scalar(graph, value->number, dtype, device)
                        : node_cast(graph, value, dtype);
 }
 
@@ -330,7 +322,7 @@ static Node *locate(Graph *graph, const Node *x, const Subscript *path, int dept
         if (x->columns && depth > 1)
             positions = named(graph, positions, selected_columns(&selection));
     }
-    return positions ? positions : positions_of(graph, x);
+    return positions ? positions : node_positions_like(graph, x);
 }
 
 static Node *assign(Graph *graph, Node *x, const Subscript *path, int depth, Node *value)

@@ -47,9 +47,7 @@ Node *node_fitted(Graph *graph, Node *values, const Dims *target)
     int extra = 0;
     while (values->rank - extra > target->count && values->shape[extra] == 1)
         extra++;
-    Dims joint = dims_of(target->count, target->at);
-    if (!shape_broadcast(&joint, values->rank - extra, values->shape + extra) ||
-        !shape_equal(joint.count, joint.at, target->count, target->at))
+    if (!shape_fits(target, values->rank - extra, values->shape + extra))
         return node_fail(graph, "cannot assign shape %s to a target of shape %s",
                          SHAPE_TEXT(values), shape_text(target->count, target->at).text);
     if (extra)

@@ -308,9 +308,9 @@ Node *node_matmul(Graph *graph, Node *left, Node *right)
 }
 
 /* The dimensions of an operand or the result, as the last `rank` of the batch and then two more. */
-static Term term_of(Node *x, int rank, int row_label, int column_label)
+static Labelled term_of(Node *x, int rank, int row_label, int column_label)
 {
-    Term term = {x};
+    Labelled term = {x};
     for (int dim = 0; dim < batch_rank(x); dim++)
         term.labels[dim] = (uint8_t)(3 + rank - batch_rank(x) + dim);
     term.labels[batch_rank(x)] = (uint8_t)row_label;
@@ -344,8 +344,9 @@ static Node *matmul_gradient(Graph *graph, const Backward *backward, int input)
     } else {
         /* The batch that the operand was broadcast over joins the sum inside the product. */
         int rank = batch_rank(cotangent);
-        Term terms[] = {term_of(cotangent, rank, 0, 2), term_of(other, rank, 1 - input, 2 - input)};
-        Term result = term_of(own, rank, input, input + 1);
+        Labelled terms[] = {term_of(cotangent, rank, 0, 2),
+                            term_of(other, rank, 1 - input, 2 - input)};
+        Labelled result = term_of(own, rank, input, input + 1);
         int kept = 0;
         for (int dim = 0; dim < own->rank; dim++)
             if (own->shape[dim] != 1)

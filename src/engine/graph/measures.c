@@ -24,6 +24,17 @@ Node *node_truth(Graph *graph, Node *x)
     return x->dtype == DTYPE_BOOL ? x : node_binary(graph, OP_NE, x, node_integer(graph, 0));
 }
 
+Node *node_is_zero(Graph *graph, Node *x)
+{
+    return node_equal(graph, x, node_integer(graph, 0));
+}
+
+Node *node_replace(Graph *graph, Node *x, double unwanted, double substitute)
+{
+    return node_where(graph, node_equal(graph, x, node_float(graph, unwanted)),
+                      node_float(graph, substitute), x);
+}
+
 Node *node_is_nan(Graph *graph, Node *x)
 {
     return node_binary(graph, OP_NE, x, x);
@@ -52,7 +63,7 @@ Node *node_is_finite(Graph *graph, Node *x)
 
 Node *node_is_close(Graph *graph, Node *x, Node *y, double rtol, double atol, bool equal_nan)
 {
-    Node *close = node_binary(graph, OP_EQ, x, y);
+    Node *close = node_equal(graph, x, y);
     if (equal_nan)
         close =
             node_binary(graph, OP_OR, close,

@@ -257,6 +257,16 @@ Node *node_full(Graph *graph, Number number, Dtype dtype, Device device, const D
     return constant(graph, number, dtype, device, shape->count, shape->at);
 }
 
+Node *node_zeros(Graph *graph, Dtype dtype, Device device, const Dims *shape)
+{
+    return node_full(graph, number_integer(0), dtype, device, shape);
+}
+
+Node *node_scalar(Graph *graph, Number number, Dtype dtype, Device device)
+{
+    return constant(graph, number, dtype, device, 0, NULL);
+}
+
 Node *node_constant(Graph *graph, Number number, Dtype dtype, const Node *like)
 {
     return constant(graph, number, dtype, like->device, like->rank, like->shape);
@@ -279,6 +289,12 @@ Node *node_positions(Graph *graph, Device device, const Dims *shape)
     if (node != node_poison)
         node->device = device;
     return node;
+}
+
+Node *node_positions_like(Graph *graph, const Node *like)
+{
+    Dims shape = node_dims(like);
+    return node_positions(graph, like->device, &shape);
 }
 
 Node *node_to_device(Graph *graph, Node *x, Device device)

@@ -143,12 +143,15 @@ Node *node_settle(Graph *graph, Node *x);
 
 /* Takes no memory unless it is stored. An integer that the dtype cannot hold is an error. */
 Node *node_full(Graph *graph, Number number, Dtype dtype, Device device, const Dims *shape);
+Node *node_zeros(Graph *graph, Dtype dtype, Device device, const Dims *shape);
+Node *node_scalar(Graph *graph, Number number, Dtype dtype, Device device);
 Node *node_constant(Graph *graph, Number number, Dtype dtype, const Node *like);
 Node *node_full_like(Graph *graph, const Node *like, Number number);
 Node *node_zeros_like(Graph *graph, const Node *like);
 
 /* 0, 1, 2... in row-major order, as int64. Takes no memory, and neither do its views. */
 Node *node_positions(Graph *graph, Device device, const Dims *shape);
+Node *node_positions_like(Graph *graph, const Node *like);
 
 Node *node_to_device(Graph *graph, Node *x, Device device);
 

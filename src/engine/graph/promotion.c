@@ -53,11 +53,6 @@ Dtype node_result_type(Graph *graph, Node *const *operands, int count)
     return result == DTYPE_NONE ? graph->context->default_dtype : result;
 }
 
-Dtype promotion_inexact(const Graph *graph, Dtype dtype)
-{
-    return dtype_is_inexact(dtype) ? dtype : graph->context->default_dtype;
-}
-
 static const char *rule_for(const Node *x, Dtype dtype, const Node *other)
 {
     if (dtype_category(dtype) > node_category(x) &&

@@ -40,13 +40,18 @@ static Node *reduce_nothing(Graph *graph, Reduction reduction, const Node *x, co
     return node_full(graph, identity, result_dtype(reduction, x->dtype), x->device, shape);
 }
 
+Node *node_fail_unordered(Graph *graph, const Node *x)
+{
+    return node_fail(graph, "%s values have no order; take abs() or real() of them",
+                     dtype_name(x->dtype));
+}
+
 Node *node_reduce(Graph *graph, Reduction reduction, Node *x, DimSet dims, bool keep_dims)
 {
     x = node_settle(graph, x);
     dims &= dims_all(x->rank);
     if (reduction > REDUCE_PROD && node_is_complex(x))
-        return node_fail(graph, "%s values have no order; take abs() or real() of them",
-                         dtype_name(x->dtype));
+        return node_fail_unordered(graph, x);
     Dims shape = collapsed(x, dims, keep_dims);
     if (node_count_along(x, dims) == 0)
         return reduce_nothing(graph, reduction, x, &shape);
@@ -92,8 +97,12 @@ Node *node_sum_to(Graph *graph, Node *x, const Node *like)
     return node_reshape(graph, dims ? node_sum(graph, x, dims, true) : x, &shape);
 }
 
+Number node_reduce_now(Graph *graph, Reduction reduction, Node *x)
+{
+    return graph_read_number(graph, node_reduce(graph, reduction, x, dims_all(x->rank), false));
+}
+
 bool node_any_now(Graph *graph, Node *x)
 {
-    Node *any = node_reduce(graph, REDUCE_MAX, node_truth(graph, x), dims_all(x->rank), false);
-    return number_truth(graph_read_number(graph, any));
+    return number_truth(node_reduce_now(graph, REDUCE_MAX, node_truth(graph, x)));
 }

@@ -17,8 +17,14 @@ Node *node_sum_to(Graph *graph, Node *x, const Node *like);
 /* How many elements each result of a reduction along `dims` takes in. */
 int64_t node_count_along(const Node *x, DimSet dims);
 
+/* Computes now the reduction of all the elements; 0 on failure. */
+Number node_reduce_now(Graph *graph, Reduction reduction, Node *x);
+
 /* Computes now whether any element is true; false on failure or for an empty tensor. */
 bool node_any_now(Graph *graph, Node *x);
+
+/* Fails with the message for a complex x where an order is needed. */
+Node *node_fail_unordered(Graph *graph, const Node *x);
 
 static inline Node *node_sum(Graph *graph, Node *x, DimSet dims, bool keep_dims)
 {

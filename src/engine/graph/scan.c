@@ -23,7 +23,7 @@ static Node *product_gradient(Graph *graph, Node *x, Node *products, Node *cotan
 {
     x = node_conj(graph, x);
     products = node_conj(graph, products);
-    if (!node_any_now(graph, node_binary(graph, OP_EQ, x, node_integer(graph, 0))))
+    if (!node_any_now(graph, node_is_zero(graph, x)))
         return node_div(graph, sum_from_end(graph, node_mul(graph, cotangent, products), dim), x);
 
     Node *links = ahead(graph, x, dim, 1), *sums = cotangent;
@@ -39,7 +39,7 @@ static Node *product_gradient(Graph *graph, Node *x, Node *products, Node *cotan
 static Node *extreme_gradient(Graph *graph, Node *x, Node *extremes, Node *cotangent, int dim)
 {
     Node *is_source =
-        node_binary(graph, OP_OR, node_binary(graph, OP_EQ, x, extremes), node_is_nan(graph, x));
+        node_binary(graph, OP_OR, node_equal(graph, x, extremes), node_is_nan(graph, x));
     Node *marks = node_where(graph, is_source, node_indices(graph, x, dim), node_integer(graph, 0));
     Node *sources = node_positions_along(graph, x, dim, node_scan(graph, SCAN_MAX, marks, dim));
     return node_put(graph, node_zeros_like(graph, x), sources, cotangent, true);
@@ -69,8 +69,7 @@ Node *node_scan(Graph *graph, Scan scan, Node *x, int64_t dim)
     ScanOptions options = {scan, dim_resolve(graph->context, dim, x->rank)};
     bool is_extreme = scan == SCAN_MAX || scan == SCAN_MIN;
     if (is_extreme && node_is_complex(x))
-        return node_fail(graph, "%s values have no order; take abs() or real() of them",
-                         dtype_name(x->dtype));
+        return node_fail_unordered(graph, x);
 
     bool is_exact = !dtype_is_inexact(x->dtype);
     Dtype working = is_exact && x->dtype != DTYPE_UINT64 ? DTYPE_INT64 : dtype_widened(x->dtype);

@@ -22,8 +22,7 @@ static const Primitive search = {"search", ROUTINE_SEARCH};
 static Node *comparable(Graph *graph, Node *x)
 {
     if (node_is_complex(x))
-        return node_fail(graph, "%s values have no order; take abs() or real() of them",
-                         dtype_name(x->dtype));
+        return node_fail_unordered(graph, x);
     return node_cast(graph, x, x->dtype == DTYPE_BOOL ? DTYPE_INT32 : dtype_widened(x->dtype));
 }
 
@@ -78,16 +77,15 @@ Node *node_search(Graph *graph, Node *sorted, Node *values, bool right)
     if (values->rank == 0 && dtype_category(dtype) == CATEGORY_INTEGRAL) {
         Number value = graph_read_number(graph, values);
         if (!number_fits(dtype, value)) {
-            Dims scalar = dims_of(0, NULL);
             int64_t place = value.integer < 0 ? 0 : sorted->count;
-            return node_full(graph, number_integer(place), DTYPE_INT64, sorted->device, &scalar);
+            return node_scalar(graph, number_integer(place), DTYPE_INT64, sorted->device);
         }
     }
     sorted = comparable(graph, node_cast(graph, sorted, dtype));
     values = comparable(graph, node_cast(graph, values, dtype));
     if (sorted->count == 0) {
         Dims shape = node_dims(values);
-        return node_full(graph, number_integer(0), DTYPE_INT64, sorted->device, &shape);
+        return node_zeros(graph, DTYPE_INT64, sorted->device, &shape);
     }
     SearchOptions options = {right};
     Result result = {DTYPE_INT64, values->rank, values->shape};

@@ -58,7 +58,7 @@ static Node *scatter_gradient(Graph *graph, const Backward *backward, int input)
     Node *senders = node_positions(graph, node->device, &value_shape);
     Node *nobody = node_full(graph, number_integer(-1), DTYPE_INT64, node->device, &shape);
     Node *last = node_take(graph, node_put(graph, nobody, positions, senders, false), positions);
-    return node_where(graph, node_binary(graph, OP_EQ, last, senders),
+    return node_where(graph, node_equal(graph, last, senders),
                       node_take(graph, cotangent, positions), zero);
 }
 
@@ -73,9 +73,8 @@ static bool is_zero(const Node *x)
 Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool accumulate)
 {
     base = node_settle(graph, base);
-    Dims shape = node_dims(positions), both = node_dims(positions);
-    if (!shape_broadcast(&both, values->rank, values->shape) ||
-        !shape_equal(both.count, both.at, shape.count, shape.at))
+    Dims shape = node_dims(positions);
+    if (!shape_fits(&shape, values->rank, values->shape))
         return node_fail(graph, "cannot write values of shape %s into shape %s", SHAPE_TEXT(values),
                          SHAPE_TEXT(positions));
     values = node_cast(graph, values, base->dtype);

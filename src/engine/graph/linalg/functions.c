@@ -5,7 +5,7 @@
 static Node *magnitude(Graph *graph, Node *a)
 {
     Node *sizes = node_abs(graph, node_detach(graph, a));
-    return replaced(graph, node_reduce(graph, REDUCE_MAX, sizes, last_dims(a, 2), true), 0, 1);
+    return node_replace(graph, node_reduce(graph, REDUCE_MAX, sizes, last_dims(a, 2), true), 0, 1);
 }
 
 /* The derivative of f at A along E is the upper right block of f([[A, E], [0, A]]) (Mathias, 1996),
@@ -40,7 +40,7 @@ Node *node_matrix_function(Graph *graph, const char *name, Node *a, Routine rout
         return node_poison;
     /* How far rounding may push an eigenvalue below zero, relative to the largest. */
     problem.options.tolerance =
-        epsilon_of(problem.rounded) + 4 * (double)problem.n * epsilon_of(problem.a->dtype);
+        dtype_epsilon(problem.rounded) + 4 * (double)problem.n * dtype_epsilon(problem.a->dtype);
     const Primitive *primitive = &functions[routine - ROUTINE_MATRIX_EXP];
     return problem_round(&problem, problem_call_for(&problem, primitive, problem.n, problem.n));
 }

@@ -8,12 +8,13 @@
 static Node *power(Graph *graph, Node *x, double p)
 {
     bool guard = p < 1 && node_is_traced(graph, x);
-    Node *base = guard ? replaced(graph, x, 0, 1) : x;
+    Node *base = guard ? node_replace(graph, x, 0, 1) : x;
     Node *result = p == 0.5 ? node_unary(graph, OP_SQRT, base)
                             : node_binary(graph, OP_POW, base, node_float(graph, p));
     if (!guard)
         return result;
-    return node_where(graph, equals(graph, x, 0), node_float(graph, p > 0 ? 0 : INFINITY), result);
+    return node_where(graph, node_is_zero(graph, x), node_float(graph, p > 0 ? 0 : INFINITY),
+                      result);
 }
 
 static Node *sum_of_powers(Graph *graph, Node *x, double p, DimSet dims, bool keep_dims)
@@ -40,9 +41,9 @@ static bool is_in_range(Graph *graph, Node *sum, int64_t terms)
         double value = graph_read_number(graph, sum).real;
         return value >= least && value <= most;
     }
-    Node *small = node_binary(graph, OP_LT, sum, node_float(graph, least));
+    Node *small = node_less(graph, sum, node_float(graph, least));
     return graph_compute(graph, &sum, 1) &&
-           !node_any_now(graph, node_binary(graph, OP_OR, small, equals(graph, sum, INFINITY)));
+           !node_any_now(graph, node_binary(graph, OP_OR, small, node_is_infinite(graph, sum)));
 }
 
 /* The plain formula takes one fused pass and nearly always serves. Failing that, the elements are
@@ -55,7 +56,7 @@ static Node *general_norm(Graph *graph, Node *x, double p, DimSet dims, bool kee
 
     Node *sizes = node_abs(graph, node_detach(graph, x));
     Node *scale = node_reduce(graph, p > 0 ? REDUCE_MAX : REDUCE_MIN, sizes, dims, true);
-    scale = replaced(graph, replaced(graph, scale, 0, 1), INFINITY, 1);
+    scale = node_replace(graph, node_replace(graph, scale, 0, 1), INFINITY, 1);
     sum = sum_of_powers(graph, node_div(graph, x, scale), p, dims, true);
     Node *norm = node_mul(graph, root(graph, sum, p), scale);
     return keep_dims ? norm : node_squeeze(graph, norm, dims);
@@ -120,7 +121,7 @@ Node *node_condition(Graph *graph, const char *name, Node *a, MatrixNorm norm)
     }
     /* A singular matrix is infinitely ill conditioned, which is an answer and not an error. */
     Node *singular =
-        equals(graph, node_log_determinant(graph, name, node_detach(graph, a)).at[0], 0);
+        node_is_zero(graph, node_log_determinant(graph, name, node_detach(graph, a)).at[0]);
     Node *regular = node_where(graph, as_scalars(graph, singular),
                                problem_identity(&problem, problem.n, problem.n), a);
     Node *product =

@@ -1,6 +1,5 @@
 #include "engine/graph/linalg/problem.h"
 
-#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -26,8 +25,7 @@ bool problem_pose(Problem *problem, Graph *graph, const char *name, Node *a, Nod
     Dtype dtype = a->dtype;
     if (b && b->dtype != dtype && (dtype_is_inexact(dtype) || dtype_is_inexact(b->dtype)))
         dtype = dtype_promote(dtype, b->dtype);
-    if (!dtype_is_inexact(dtype))
-        dtype = graph->context->default_dtype;
+    dtype = context_inexact(graph->context, dtype);
     *problem = (Problem){graph,
                          in_dtype(graph, a, dtype_widened(dtype)),
                          in_dtype(graph, b, dtype_widened(dtype)),
@@ -99,21 +97,11 @@ Node *problem_round(const Problem *problem, Node *result)
                      node_is_complex(result) ? dtype_to_complex(dtype) : dtype_to_real(dtype));
 }
 
-double epsilon_of(Dtype dtype)
-{
-    switch (dtype_to_real(dtype)) {
-    case DTYPE_FLOAT16: return 0x1p-10;
-    case DTYPE_BFLOAT16: return 0x1p-7;
-    case DTYPE_FLOAT32: return FLT_EPSILON;
-    default: return DBL_EPSILON;
-    }
-}
-
 /* Long computations and inverses lose some symmetry, so up to a third of the digits may differ. */
 double problem_hermitian_tolerance(const Problem *problem)
 {
-    double root = cbrt(epsilon_of(problem->rounded));
-    return fmax(root * root, (double)problem->n * epsilon_of(problem->a->dtype));
+    double root = cbrt(dtype_epsilon(problem->rounded));
+    return fmax(root * root, (double)problem->n * dtype_epsilon(problem->a->dtype));
 }
 
 Node *adjoint_times(Graph *graph, Node *left, Node *right)
@@ -192,14 +180,4 @@ Node *determined_columns(Graph *graph, const char *name, Node *cotangent, int64_
         return node_fail(graph, "%s: the vectors that only complete the basis have no gradient",
                          name);
     return some_columns(graph, cotangent, 0, count);
-}
-
-Node *equals(Graph *graph, Node *x, double value)
-{
-    return node_binary(graph, OP_EQ, x, node_float(graph, value));
-}
-
-Node *replaced(Graph *graph, Node *x, double unwanted, double substitute)
-{
-    return node_where(graph, equals(graph, x, unwanted), node_float(graph, substitute), x);
 }

@@ -45,9 +45,6 @@ Node *problem_identity(const Problem *problem, int64_t rows, int64_t columns);
 /* Narrows a result to 16 bits if the operands had those. */
 Node *problem_round(const Problem *problem, Node *result);
 
-/* The spacing of an inexact dtype's numbers above 1. */
-double epsilon_of(Dtype dtype);
-
 /* How far a matrix may be from its adjoint, relative to its largest element. */
 double problem_hermitian_tolerance(const Problem *problem);
 
@@ -110,7 +107,3 @@ Node *cotangent_or_zeros(Graph *graph, const Backward *backward, int output);
 /* The first `count` columns of a cotangent. The others complete a basis, which the matrix does not
  * determine, so a loss that depends on them is an error. */
 Node *determined_columns(Graph *graph, const char *name, Node *cotangent, int64_t count);
-
-/* x with `substitute` wherever it equals `unwanted`. */
-Node *replaced(Graph *graph, Node *x, double unwanted, double substitute);
-Node *equals(Graph *graph, Node *x, double value);

@@ -139,7 +139,7 @@ Node *node_least_squares(Graph *graph, const char *name, Node *a, Node *b, doubl
     /* The usual max(m, n) epsilons would cut good columns from a million rows of float32. */
     double m = (double)problem.m, n = (double)problem.n;
     double epsilons = fmax(fmin(m, n), 2 * sqrt(fmax(m, n)));
-    problem.options.tolerance = rcond >= 0 ? rcond : epsilons * epsilon_of(problem.a->dtype);
+    problem.options.tolerance = rcond >= 0 ? rcond : epsilons * dtype_epsilon(problem.a->dtype);
     return solve_system(&problem, &solve);
 }
 
@@ -177,7 +177,7 @@ static Node *determinant_gradient(Graph *graph, const Backward *backward, int in
 {
     const char *name = "the gradient of det";
     Node *det = backward->node, *a = det->inputs[input], *g = backward->cotangents[0];
-    if (node_any_now(graph, equals(graph, det, 0)))
+    if (node_any_now(graph, node_is_zero(graph, det)))
         return node_mul(graph, as_scalars(graph, g), cofactors(graph, name, a));
     return node_mul(graph, as_scalars(graph, node_mul(graph, g, node_conj(graph, det))),
                     node_adjoint(graph, node_inverse(graph, name, a)));

@@ -55,9 +55,8 @@ static void require_free_phase(Graph *graph, const char *name, Node *turn, Node 
     Node *size =
         node_reduce(graph, REDUCE_MAX, node_abs(graph, cotangent), last_dims(cotangent, 2), false);
     Node *slack = node_scale(graph, node_add(graph, as_column(graph, size), node_float(graph, 1)),
-                             cbrt(epsilon_of(turn->dtype)));
-    if (node_any_now(graph,
-                     node_binary(graph, OP_LT, slack, node_abs(graph, node_imag(graph, turn)))))
+                             cbrt(dtype_epsilon(turn->dtype)));
+    if (node_any_now(graph, node_less(graph, slack, node_abs(graph, node_imag(graph, turn)))))
         node_fail(graph, "%s: the result depends on the phases of the vectors, which are arbitrary",
                   name);
 }
@@ -196,14 +195,14 @@ static Node *significant(const Problem *problem, Node *values, Cutoff cutoff)
 {
     Graph *graph = problem->graph;
     Node *absolute = tolerance_for(problem, cutoff.absolute, 0);
-    Node *usual = node_where(
-        graph, equals(graph, absolute, 0),
-        node_float(graph, epsilon_of(values->dtype) * fmax((double)problem->m, (double)problem->n)),
-        node_float(graph, 0));
+    Node *usual = node_where(graph, node_is_zero(graph, absolute),
+                             node_float(graph, dtype_epsilon(values->dtype) *
+                                                   fmax((double)problem->m, (double)problem->n)),
+                             node_float(graph, 0));
     Node *relative = cutoff.relative ? tolerance_for(problem, cutoff.relative, 0) : usual;
     Node *largest = some_columns(graph, values, 0, columns_of(values) > 0);
     Node *floor = node_binary(graph, OP_MAXIMUM, absolute, node_mul(graph, relative, largest));
-    return node_binary(graph, OP_LT, floor, values);
+    return node_less(graph, floor, values);
 }
 
 Node *node_matrix_rank(Graph *graph, const char *name, Node *a, Cutoff cutoff)
@@ -246,9 +245,8 @@ Node *node_pseudo_inverse(Graph *graph, const char *name, Node *a, Cutoff cutoff
     if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_ANY))
         return node_poison;
     Factors svd = node_svd(graph, name, node_detach(graph, problem.a), EXTENT_REDUCED);
-    Node *reciprocals =
-        node_where(graph, significant(&problem, svd.at[1], cutoff),
-                   node_div(graph, node_float(graph, 1), svd.at[1]), node_float(graph, 0));
+    Node *reciprocals = node_where(graph, significant(&problem, svd.at[1], cutoff),
+                                   node_reciprocal(graph, svd.at[1]), node_float(graph, 0));
     Node *scaled = node_mul(graph, svd.at[2], as_column(graph, reciprocals));
     Node *p = adjoint_times(graph, scaled, node_adjoint(graph, svd.at[0]));
     if (node_is_traced(graph, a))

@@ -36,7 +36,7 @@ Node *node_cholesky(Graph *graph, const char *name, Node *a)
 static Node *permutation(Graph *graph, Node *rows, Dtype dtype)
 {
     Node *numbers = as_column(graph, node_range(graph, rows->device, columns_of(rows)));
-    return node_cast(graph, node_binary(graph, OP_EQ, numbers, as_row(graph, rows)), dtype);
+    return node_cast(graph, node_equal(graph, numbers, as_row(graph, rows)), dtype);
 }
 
 static Node *unit_lower(Graph *graph, Node *packed)
