@@ -99,6 +99,28 @@ static bool bind_flat(const Region *region, Layout *layout, bool reduces)
     return true;
 }
 
+/* Where it can, turns a flat layout of complex elements into one of their parts. */
+static bool interleave(const Region *region, Layout *layout, Term *terms)
+{
+    enum { WORTH_LOOKING = 64 };
+    if (region->size < WORTH_LOOKING || region->device != DEVICE_CPU ||
+        !dtype_is_complex(region->terms[region->count - 1].dtype) ||
+        !terms_as_interleaved(region->terms, region->count, terms))
+        return false;
+    if (!layout->reduced) {
+        layout->shape[0] *= 2;
+        return true;
+    }
+    /* The two parts are summed side by side, as the columns of a table. */
+    layout->shape[layout->rank++] = 2;
+    for (int index = 0; index < layout->operand_count; index++) {
+        int64_t *strides = layout->operands[index].strides;
+        strides[1] = dtype_is_complex(region->operands[index]->dtype);
+        strides[0] *= 2;
+    }
+    return true;
+}
+
 static void bind_constants(const Region *region, Constant *constants)
 {
     for (int index = 0; index < region->constant_count; index++) {
@@ -129,10 +151,6 @@ static bool launch_bound(Graph *graph, const Region *region)
 {
     Planner *planner = graph->planner;
     Launch launch;
-    launch.program =
-        program_cache_find(graph->context, &planner->programs, region->terms, region->count);
-    if (!launch.program)
-        return false;
     launch.device = region->device;
     launch.constants = planner->constants;
     launch.in_place = region->in_place;
@@ -141,8 +159,15 @@ static bool launch_bound(Graph *graph, const Region *region)
     launch.layout.operand_count = region->operand_count;
     bind_constants(region, planner->constants);
     bool reduces = region->terms[region->count - 1].kind == NODE_REDUCE;
+    Term interleaved[MAX_TERMS];
+    const Term *terms = region->terms;
     if (!bind_flat(region, &launch.layout, reduces))
         bind_strided(region, &launch.layout, reduces);
+    else if (interleave(region, &launch.layout, interleaved))
+        terms = interleaved;
+    launch.program = program_cache_find(graph->context, &planner->programs, terms, region->count);
+    if (!launch.program)
+        return false;
     if (!backend_of(graph->context, launch.device)->launch(graph->context, &launch))
         return false;
     return launch.fault == FAULT_NONE || report_fault(graph, region, launch.fault);

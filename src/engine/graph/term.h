@@ -25,6 +25,10 @@ typedef struct Term {
  * takes, then the stored terms. Constants are numbered likewise, a complex one twice. */
 Program *program_lower(Context *context, const Term *terms, int count);
 
+/* If the terms do the same to each part of their complex tensors, gives the terms that do it to
+ * real ones. */
+bool terms_as_interleaved(const Term *terms, int count, Term *real);
+
 void program_free(Program *program);
 void program_print(const Program *program, const Constant *constants, FILE *output);
 const char *reduction_name(Reduction reduction);
