@@ -14,14 +14,14 @@ KERNEL_HEADERS := $(sort $(wildcard src/engine/math/* src/gpu/device/*))
 # What NVRTC may include, as strings.
 $(BUILD)/kernel_headers.c: $(KERNEL_HEADERS)
 	@mkdir -p $(@D)
-	{ echo 'const int header_count = $(words $^);'; \
+	$(BRIEFLY){ echo 'const int header_count = $(words $^);'; \
 	  echo 'const char *const header_names[] = {$(patsubst src/%,"%"$(COMMA),$^)};'; \
 	  echo 'const char *const header_texts[] = {'; \
 	  for file in $^; do sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $$file; echo ,; done; \
 	  echo '};'; } > $@
 
 $(BUILD)/kernel_headers.o: $(BUILD)/kernel_headers.c
-	$(COMPILE) -c -o $@ $<
+	$(BRIEFLY)$(COMPILE) -c -o $@ $<
 
 # The test double: see tests/gpu/double/double.h. It keeps its own flags under `make sanitize`.
 DOUBLE := $(BUILD)/gpu-double
@@ -29,26 +29,24 @@ DOUBLE_SOURCE := tests/gpu/double
 DOUBLE_PRELUDE := $(addprefix $(DOUBLE_SOURCE)/,prelude.hpp threads.h compile.sh)
 DOUBLE_HEADERS := $(wildcard $(DOUBLE_SOURCE)/*.h $(DOUBLE_SOURCE)/*.inc)
 DOUBLE_LINK = $(CC) -std=gnu11 -O1 -g -fPIC -shared -fcf-protection=none $(DEFINES) $(WARNINGS) \
-              -Wno-unused-parameter -Wl,-soname,$(@F) -o $@ $(filter %.c %.so.1,$^)
+              -Wl,-soname,$(@F) -o $@ $(filter %.c %.so.1,$^)
 
 $(DOUBLE)/prelude.hpp.gch: $(DOUBLE_PRELUDE) $(KERNEL_HEADERS)
 	@mkdir -p $(@D)
-	$(abspath $(DOUBLE_SOURCE))/compile.sh $(abspath $(@D))
+	$(BRIEFLY)ln -sfr $(DOUBLE_SOURCE)/compile.sh $(@D)/ && $(@D)/compile.sh
 
 $(DOUBLE)/libcuda.so.1: $(addprefix $(DOUBLE_SOURCE)/,driver.c execute.c) $(DOUBLE_HEADERS)
 	@mkdir -p $(@D)
-	$(DOUBLE_LINK)
+	$(BRIEFLY)$(DOUBLE_LINK)
 
-$(DOUBLE)/libnvrtc.so.13: $(DOUBLE_SOURCE)/nvrtc.c $(DOUBLE_PRELUDE) $(DOUBLE)/libcuda.so.1
-	$(DOUBLE_LINK) -DDOUBLE_FOLDER='"$(abspath $(@D))"' \
-	    -DCOMPILE_SCRIPT='"$(abspath $(DOUBLE_SOURCE))/compile.sh"' \
-	    -DPRELUDE_CHECKSUM=$$(cat $(DOUBLE_PRELUDE) | cksum | cut -d' ' -f1)
+$(DOUBLE)/libnvrtc.so.13: $(DOUBLE_SOURCE)/nvrtc.c $(DOUBLE)/libcuda.so.1
+	$(BRIEFLY)$(DOUBLE_LINK)
 
 $(DOUBLE)/libcublas.so.13: $(addprefix $(DOUBLE_SOURCE)/,matrix.c cublas.c cufft.c cusolver.c) \
                            $(DOUBLE)/libcuda.so.1
-	$(DOUBLE_LINK) -llapacke -lfftw3 -lm
-	ln -sf $(@F) $(@D)/libcufft.so.12
-	ln -sf $(@F) $(@D)/libcusolver.so.12
+	$(BRIEFLY)$(DOUBLE_LINK) -llapacke -lfftw3 -lm
+	$(BRIEFLY)ln -sf $(@F) $(@D)/libcufft.so.12
+	$(BRIEFLY)ln -sf $(@F) $(@D)/libcusolver.so.12
 
 .PHONY: gpu-double
 gpu-double: $(addprefix $(DOUBLE)/,prelude.hpp.gch libnvrtc.so.13 libcublas.so.13)

@@ -14,12 +14,13 @@ static void scan(Job *job, ScanArguments arguments, Reduction reduction, Dtype i
 {
     enum { LEAST_TURNS = 4 }; /* of a team's loop, to repay two more launches */
     int64_t lines = arguments.outer * arguments.inner, length = arguments.length;
-    arguments.team = team_for(lines, length, SCAN_RUN, arguments.inner == 1);
-    int64_t turn = (int64_t)arguments.team.size * SCAN_RUN;
-    int64_t most_chunks = divide_up(ENOUGH_BLOCKS / 2, team_blocks(arguments.team, lines));
+    Team team = team_for(lines, length, SCAN_RUN, arguments.inner == 1);
+    int64_t turn = (int64_t)team.size * SCAN_RUN;
+    int64_t most_chunks = divide_up(ENOUGH_BLOCKS / 2, team_blocks(team, lines));
     int64_t turns = divide_up(length, turn), turns_in_chunk = divide_up(turns, most_chunks);
     if (turns_in_chunk < LEAST_TURNS)
         turns_in_chunk = turns < LEAST_TURNS ? turns : LEAST_TURNS;
+    arguments.team = team;
     arguments.chunk_length = turns_in_chunk * turn;
     arguments.chunks = divide_up(turns, turns_in_chunk);
     arguments.wide = arguments.inner == 1 && (lines == 1 || length % SCAN_RUN == 0) &&
@@ -27,7 +28,7 @@ static void scan(Job *job, ScanArguments arguments, Reduction reduction, Dtype i
                      runs_are_aligned(arguments.output, output);
 
     CUfunction kernel = kernel_find(job, source_for_scan(reduction, input, output).text, "scan");
-    int64_t blocks = team_blocks(arguments.team, lines * arguments.chunks);
+    int64_t blocks = team_blocks(team, lines * arguments.chunks);
     if (arguments.chunks > 1) {
         Dtype total = total_dtype(reduction, lane_of(output));
         arguments.totals = job_scratch(job, (size_t)(lines * arguments.chunks * dtype_size(total)));

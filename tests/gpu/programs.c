@@ -1,5 +1,6 @@
 /* Every scalar op in every lane, and every dtype's loads, gathers and stores, on the GPU against
  * the CPU. Many go into each program, since compiling is what takes the time. */
+#include <assert.h>
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
@@ -68,6 +69,7 @@ static Instruction *access_new(Trial *trial, Action action, Dtype dtype)
 
 static void *element(const Tensor *tensor, int index)
 {
+    assert(tensor);
     return (char *)tensor_data(tensor) + index * dtype_size(tensor->dtype);
 }
 
@@ -97,13 +99,12 @@ static void store(Trial *trial, const Instruction *value, Dtype dtype, const cha
     trial->labels[instruction->slot] = label;
 }
 
-static void launch_on(Trial *trial, Device device, Tensor *const *tensors)
+static void launch_on(Trial *trial, Device device, Tensor *const *tensors, int count)
 {
     Operand operands[MAX_OPERANDS];
-    Launch launch = {
-        trial->program, device, {1, {COUNT}, 0, trial->program->operand_count, operands}};
-    for (int slot = 0; slot < launch.layout.operand_count; slot++)
-        operands[slot] = (Operand){tensor_data(tensors[slot]), 0, {trial->strides[slot]}};
+    Launch launch = {trial->program, device, {1, {COUNT}, 0, count, operands}};
+    for (int slot = 0; slot < count; slot++)
+        operands[slot] = (Operand){element(tensors[slot], 0), 0, {trial->strides[slot]}};
     if (!backend_of(&context, device)->launch(&context, &launch))
         fail_msg("%s", context.message);
 }
@@ -143,17 +144,18 @@ static int count_differences(const char *label, const Tensor *on_gpu, const Tens
 static void trial_finish(Trial *trial)
 {
     Program *program = trial->program;
-    Tensor *copies[MAX_OPERANDS];
-    for (int slot = 0; slot < program->operand_count; slot++) {
+    int count = program->operand_count;
+    Tensor *copies[MAX_OPERANDS] = {0};
+    for (int slot = 0; slot < count; slot++) {
         const Tensor *tensor = trial->tensors[slot];
         copies[slot] = tensor_new(&context, DEVICE_CUDA, tensor->dtype, 1, tensor->shape);
         if (!copies[slot] || !gpu_backend.transfer(&context, copies[slot], tensor))
             fail_msg("%s", context.message);
     }
-    launch_on(trial, DEVICE_CPU, trial->tensors);
-    launch_on(trial, DEVICE_CUDA, copies);
+    launch_on(trial, DEVICE_CPU, trial->tensors, count);
+    launch_on(trial, DEVICE_CUDA, copies, count);
     int differences = 0;
-    for (int slot = 0; slot < program->operand_count; slot++) {
+    for (int slot = 0; slot < count; slot++) {
         if (trial->labels[slot])
             differences +=
                 count_differences(trial->labels[slot], copies[slot], trial->tensors[slot]);
@@ -217,7 +219,7 @@ static void every_dtype_in_memory(void **state)
         Instruction *loaded[DTYPE_COUNT], *gathered[DTYPE_COUNT], *wide[DTYPE_COUNT];
         Instruction *positions = access_new(&narrowing, ACTION_LOAD, DTYPE_INT64);
         for (int index = 0; index < COUNT; index++)
-            *(int64_t *)element(narrowing.tensors[0], index) = index * 7 % COUNT;
+            *(int64_t *)element(narrowing.tensors[positions->slot], index) = index * 7 % COUNT;
         for (Dtype dtype = 0; dtype < DTYPE_COUNT; dtype++) {
             if (dtype_size(dtype) != size)
                 continue;

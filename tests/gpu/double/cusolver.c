@@ -102,7 +102,7 @@ static void put_reals(const void *target, cudaDataType type, double *reals, int 
 
 static char triangle(cublasFillMode_t uplo)
 {
-    return uplo == CUBLAS_FILL_MODE_LOWER ? 'L' : 'U';
+    return uplo == CUBLAS_FILL_MODE_LOWER ? 'L' : uplo == CUBLAS_FILL_MODE_UPPER ? 'U' : 0;
 }
 
 static int factor_cholesky(cublasFillMode_t uplo, Matrix a)
@@ -199,6 +199,7 @@ cusolverStatus_t cusolverDnXpotrf_bufferSize(cusolverDnHandle_t handle, cusolver
                                              size_t *workspaceInBytesOnDevice,
                                              size_t *workspaceInBytesOnHost)
 {
+    REQUIRE(triangle(uplo));
     return measure(handle, params, (Matrix){A, dataTypeA, n, n, lda}, 1, computeType,
                    workspaceInBytesOnDevice, workspaceInBytesOnHost);
 }
@@ -219,6 +220,8 @@ cusolverStatus_t cusolverDnXsyevBatched_bufferSize(
     cudaDataType dataTypeW, const void *W, cudaDataType computeType,
     size_t *workspaceInBytesOnDevice, size_t *workspaceInBytesOnHost, int64_t batchSize)
 {
+    REQUIRE(jobz <= CUSOLVER_EIG_MODE_VECTOR && triangle(uplo));
+    REQUIRE(dataTypeW == real_type(dataTypeA) && is_device_address(W));
     REQUIRE(batchSize <= MOST_EIGENPROBLEMS && n * lda * batchSize <= INT32_MAX);
     return measure(handle, params, (Matrix){A, dataTypeA, n, n, lda}, batchSize, computeType,
                    workspaceInBytesOnDevice, workspaceInBytesOnHost);
@@ -277,6 +280,9 @@ cusolverStatus_t cusolverDnXgesvd_bufferSize(
     cudaDataType dataTypeVT, const void *VT, int64_t ldvt, cudaDataType computeType,
     size_t *workspaceInBytesOnDevice, size_t *workspaceInBytesOnHost)
 {
+    REQUIRE(m >= n && jobu == jobvt && (jobu == 'N' || (U && VT)) && ldu >= m && ldvt >= n);
+    REQUIRE(S && dataTypeS == real_type(dataTypeA) && dataTypeU == dataTypeA &&
+            dataTypeVT == dataTypeA);
     return measure(handle, params, (Matrix){A, dataTypeA, m, n, lda}, 1, computeType,
                    workspaceInBytesOnDevice, workspaceInBytesOnHost);
 }

@@ -17,6 +17,8 @@ NAMED(cusolverDn, gesvdjBatched_bufferSize)(cusolverDnHandle_t handle, cusolverE
                                             const ELEMENT *U, int ldu, const ELEMENT *V, int ldv,
                                             int *lwork, gesvdjInfo_t params, int batchSize)
 {
+    REQUIRE(handle && params && jobz <= CUSOLVER_EIG_MODE_VECTOR && A && S && U && V);
+    REQUIRE(lda >= m && ldu >= m && ldv >= n);
     *lwork = m * n * batchSize;
     return CUSOLVER_STATUS_SUCCESS;
 }

@@ -1,10 +1,12 @@
 /* Compiles a kernel's text for the host, by compile.sh, and on request with the real NVRTC too. */
 #include <dlfcn.h>
+#include <limits.h>
 #include <nvrtc.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -32,12 +34,29 @@ static void *real_function(const char *name)
     return dlsym(library, name);
 }
 
+typedef struct Path {
+    char text[PATH_MAX];
+} Path;
+
+/* A file in this library's folder. */
+static Path beside_us(const char *name)
+{
+    Dl_info self;
+    REQUIRE(dladdr((void *)beside_us, &self));
+    Path path;
+    int length = (int)(strrchr(self.dli_fname, '/') - self.dli_fname);
+    snprintf(path.text, sizeof path.text, "%.*s/%s", length, self.dli_fname, name);
+    return path;
+}
+
 /* The backend's cache tells compilers apart by version, so none of these passes for a real one,
  * for an older build of the double, or for one that the real NVRTC has seen. */
 nvrtcResult nvrtcVersion(int *major, int *minor)
 {
     *major = uses_real() ? -2 : -1;
-    *minor = (int)(PRELUDE_CHECKSUM % INT32_MAX);
+    struct stat prelude;
+    REQUIRE(stat(beside_us("prelude.hpp.gch").text, &prelude) == 0);
+    *minor = (int)(prelude.st_mtime % INT32_MAX);
     return NVRTC_SUCCESS;
 }
 
@@ -95,11 +114,12 @@ static ImageHeader *read_image(const char *path)
 
 static ImageHeader *compile_for_host(const char *text)
 {
-    char source[] = DOUBLE_FOLDER "/kernel.XXXXXX", output[sizeof source + 3];
+    Path draft = beside_us("kernel.XXXXXX"), script = beside_us("compile.sh");
+    char *source = draft.text, output[sizeof draft + 3];
     int file = mkstemp(source), status = 0;
     REQUIRE(file >= 0 && dprintf(file, "%s", text) > 0 && close(file) == 0);
     snprintf(output, sizeof output, "%s.so", source);
-    char *command[] = {COMPILE_SCRIPT, DOUBLE_FOLDER, source, output, NULL};
+    char *command[] = {script.text, source, output, NULL};
     pid_t child = 0;
     REQUIRE(posix_spawn(&child, command[0], NULL, NULL, command, environ) == 0);
     if (waitpid(child, &status, 0) != child || status != 0)
