@@ -19,5 +19,6 @@ def beside_twins(name: str, tolerance: float = 1e-6) -> Row:
 ROWS: list[Row] = [
     Process("start to answer", "2", ["$TCALC", "2"], {"gawk": ["gawk", "BEGIN{print 2}"]}, 1 / 1.5),
     beside_twins("fm_demod", 1e-3),
-    *map(beside_twins, ["fno", "lindblad", "newton_fractal", "split_step"]),
+    *map(beside_twins, ["fno", "k_means", "lattice_boltzmann", "lindblad"]),
+    *map(beside_twins, ["newton_fractal", "sense_mri", "split_step"]),
 ]
