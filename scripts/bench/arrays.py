@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-SAMPLE_SIZE = 1 << 16
+SAMPLE_SIZE = 1 << 14
 
 Array = NDArray[Any]
 
@@ -26,6 +26,11 @@ def makers(seed: str, row_dtype: str) -> dict[str, Any]:
         """Uniform in [0, 1), and real even in a complex row."""
         return rng.random(shape).astype(np.zeros(0, dtype).real.dtype)
 
+    def between(low: float, high: float, *shape: int) -> Array:
+        """Uniform in magnitude, and of any phase in a complex row."""
+        sizes = low + (high - low) * rand(*shape)
+        return np.asarray(sizes * np.sign(randn(*shape)) if "complex" in row_dtype else sizes)
+
     def randint(low: int, high: int, *shape: int, dtype: DTypeLike = "int64") -> Array:
         return rng.integers(low, high, shape).astype(dtype)
 
@@ -40,7 +45,7 @@ def makers(seed: str, row_dtype: str) -> dict[str, Any]:
         product = a @ a.conj().mT / shape[-1] + np.eye(shape[-1])
         return np.asarray((product + product.conj().mT) / 2, row_dtype)
 
-    functions = (randn, rand, randint, regular, positive)
+    functions = (randn, rand, between, randint, regular, positive)
     return {"np": np, "rng": rng, "t": np.dtype(row_dtype)} | {f.__name__: f for f in functions}
 
 
@@ -73,7 +78,8 @@ def compare(result: str, reference: str, check: str, tolerance: float | None) ->
         return f"shape {ours['shape']}, not {theirs['shape']}"
     got, wanted = ours["sample"], theirs["sample"]
     if tolerance is None:
-        tolerance = float(np.finfo(got.dtype).eps) ** 0.5 if got.dtype.kind in "fc" else 0
+        steps = [float(np.finfo(x.dtype).eps) for x in (got, wanted) if x.dtype.kind in "fc"]
+        tolerance = max(steps) ** 0.5 if got.dtype.kind in "fc" else 0
     if tolerance:
         sizes = np.abs(wanted[np.isfinite(wanted)])
         typical = float(np.median(sizes) or sizes.mean(dtype=float)) if sizes.size else 0

@@ -3,30 +3,37 @@
 Rows are listed in the files of areas/, in the forms that rows.py describes. The status is 1 if a
 result is wrong or a row cannot run; a missed target is only marked.
 
+With --all the rows come from survey/ instead: every function in the built-in table, its gradient,
+and every file format. Each meets each size once, while dtypes and layouts rotate. The timings are
+short, so confirm a gap with a larger --budget. Progress goes to stderr and the ranking to stdout.
+
 A long run can be made in pieces: stop it at any time, and go on with the same --json and --resume.
 """
 
 import argparse
+import contextlib
 import importlib
 import importlib.metadata
 import os
 import re
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import machine
 import report
-from measure import Bench, Outcome
+from measure import Bench
 from report import Result
-from rows import Expression, Footprint, Loop
+from rows import Expression, Footprint, Loop, Row
+from survey import formats, functions
 
 ROOT = machine.HERE.parent.parent
 PACKAGES = ("numpy", "scipy", "torch", "jax", "numexpr", "polars")
 
-Jobs = list[tuple[str, Callable[[], Outcome]]]
+Jobs = list[tuple[str, Callable[[], Result]]]
 Groups = dict[str, Jobs]
 
 
@@ -34,6 +41,10 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("patterns", nargs="*", help='regular expressions that "AREA: GROUP: ROW" must all match')
+    add("--all", type=Path, metavar="BUILTINS.json", help="survey every function and format")
+    add("--seed", type=int, default=1, help="picks the survey's sample")
+    add("--whole", action="store_true", help="survey every combination, not a sample")
+    add("--budget", type=float, help="seconds for each timing")
     add("--peers", type=lambda text: text.split(","), help="such as numpy,torch; or none")
     add("--reuse", action="store_true", help="take the peers' saved timings, where there are any")
     add("--list", action="store_true", help="name the rows and run nothing")
@@ -49,10 +60,18 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def find_rows(bench: Bench, patterns: list[str]) -> Groups:
+def listed_rows(arguments: argparse.Namespace) -> dict[str, Iterable[Row]]:
+    if arguments.all:
+        seed = None if arguments.whole else arguments.seed
+        return {"functions": functions.rows(arguments.all, seed), "formats": formats.rows(seed)}
+    areas = sorted(path.stem for path in (machine.HERE / "areas").glob("*.py"))
+    return {area: importlib.import_module(f"areas.{area}").ROWS for area in areas}
+
+
+def find_rows(bench: Bench, arguments: argparse.Namespace) -> Groups:
     groups: Groups = {}
-    for area in sorted(path.stem for path in (machine.HERE / "areas").glob("*.py")):
-        for row in importlib.import_module(f"areas.{area}").ROWS:
+    for area, rows in listed_rows(arguments).items():
+        for row in rows:
             if isinstance(row, Expression | Footprint):
                 method = getattr(bench, type(row).__name__.lower())
                 jobs = {
@@ -62,18 +81,16 @@ def find_rows(bench: Bench, patterns: list[str]) -> Groups:
                 method = bench.loop if isinstance(row, Loop) else bench.process
                 jobs = {row.label: partial(method, row)}
             for label, job in jobs.items():
-                if all(re.search(p, f"{area}: {row.group}: {label}") for p in patterns):
+                if all(re.search(p, f"{area}: {row.group}: {label}") for p in arguments.patterns):
                     groups.setdefault(row.group, []).append((label, job))
     return groups
 
 
-def measure(title: str, label: str, job: Callable[[], Outcome]) -> Result:
+def measure(title: str, label: str, job: Callable[[], Result]) -> Result:
     try:
-        outcome = job()
+        return replace(job(), group=title, label=label)
     except machine.Failure as failure:
-        outcome = Outcome(fault=str(failure))
-    peers = {peer: seconds for peer, (seconds, _) in outcome.peers.items()}
-    return Result(title, label, **(vars(outcome) | {"peers": peers}))
+        return Result(title, label, fault=str(failure))
 
 
 def run_group(title: str, rows: Jobs, log: Path | None) -> list[Result]:
@@ -107,8 +124,10 @@ def run_groups(groups: Groups, bench: Bench, arguments: argparse.Namespace) -> l
 
 def main() -> int:
     arguments = parse_arguments()
-    bench = Bench(arguments.peers, arguments.reuse)
-    groups = find_rows(bench, arguments.patterns)
+    bench = Bench(
+        arguments.peers, arguments.reuse, arguments.budget or (0.006 if arguments.all else 0.25)
+    )
+    groups = find_rows(bench, arguments)
     names = [(title, label) for title in groups for label, _ in groups[title]]
     if not names:
         sys.exit("no row matches")
@@ -122,7 +141,10 @@ def main() -> int:
     if arguments.markdown:
         report.print_markdown(results)
     elif len(results) < len(names):
-        results += run_groups({t: jobs for t, jobs in left.items() if jobs}, bench, arguments)
+        with contextlib.redirect_stdout(sys.stderr if arguments.all else sys.stdout):
+            results += run_groups({t: jobs for t, jobs in left.items() if jobs}, bench, arguments)
+    if arguments.all and not arguments.markdown:
+        report.print_ranking(results)
     missed = sum(result.missed for result in results)
     faulty = sum(bool(result.fault) for result in results)
     count = f"{len(results)} of {len(names)}" if len(results) < len(names) else len(names)

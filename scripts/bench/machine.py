@@ -62,10 +62,15 @@ def run(command: str | list[str]) -> Run:
         return Run(seconds, usage.ru_maxrss * 1024, output.read(1 << 20).decode(errors="replace"))
 
 
-def run_often(command: str | list[str]) -> Run:
-    """The median of as many runs as fit in half a second, and of three unless they are long."""
+def wants_more(count: int, spent: float, budget: float) -> bool:
+    """Timings fill their budget, and there are three unless they are long."""
+    return spent < budget or (count < 3 and spent < 10 * budget)
+
+
+def run_often(command: str | list[str], budget: float) -> Run:
+    """The median run."""
     runs = [run(command)]
-    while (total := sum(one.seconds for one in runs)) < 0.5 or (len(runs) < 3 and total < 3):
+    while wants_more(len(runs), sum(one.seconds for one in runs), budget):
         runs.append(run(command))
     seconds = statistics.median_low(one.seconds for one in runs)
     return Run(seconds, max(one.peak for one in runs), runs[0].output)

@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from machine import Failure, Peers, run, run_often
+from report import Result
 from rows import Expression, Footprint, Loop, Process
 
 EXPRESSION_PEERS = ("numpy", "torch", "jax", "numexpr")
@@ -21,14 +22,13 @@ Timing = tuple[float, str]  # seconds, and what was printed or the file that hol
 
 
 @dataclass
-class Outcome:
-    seconds: float = math.nan
-    peak: int = 0
-    peers: dict[str, Timing] = field(default_factory=dict)
-    ratio: float = math.nan
-    target: float = 1.0
-    fault: str = ""  # a wrong result, or a system that could not run the row
-    remark: str = ""
+class Outcome(Result):
+    answers: dict[str, str] = field(default_factory=dict)  # by peer, as in Timing
+    tentative: bool = False
+
+    def leave_out(self, peer: str) -> None:
+        self.peers.pop(peer, None)
+        self.remark += f" (not {peer})"
 
 
 def fingerprint(*facts: object) -> str:
@@ -55,6 +55,7 @@ class Bench:
 
     wanted_peers: list[str] | None
     reuse: bool
+    budget: float  # seconds for each timing
     peers: Peers = field(default_factory=Peers)
 
     def make_inputs(self, row: Expression | Footprint, dtype: str) -> dict[str, str]:
@@ -70,29 +71,35 @@ class Bench:
         if self.wanted_peers is not None and peer not in self.wanted_peers:
             return
         settings = [os.environ[name] for name in ("OMP_NUM_THREADS", "OPENBLAS_CORETYPE")]
-        saved = Path(f"timing-{fingerprint(peer, key, settings)}.json")
+        saved = Path(f"timing-{fingerprint(peer, key, settings, self.budget)}.json")
         try:
             if not (self.reuse and saved.exists()):
                 saved.write_text(json.dumps(take()))
-            outcome.peers[peer] = tuple(json.loads(saved.read_text()))
+            outcome.peers[peer], outcome.answers[peer] = json.loads(saved.read_text())
         except Failure as failure:
-            if peer != "numexpr":
+            if outcome.tentative:
+                outcome.leave_out(peer)
+            elif peer != "numexpr":
                 outcome.fault += f"{peer}: {failure}. "
 
     def finish(self, outcome: Outcome, compare: Callable[[str], str]) -> Outcome:
         """The result is right if it agrees with any peer: they do not all sum accurately."""
+        differences = {peer: compare(answer) for peer, answer in outcome.answers.items()}
+        if differences and all(differences.values()):
+            outcome.fault += "WRONG: " + next(iter(differences.values()))
+        elif outcome.tentative:
+            for peer in filter(differences.get, differences):
+                outcome.leave_out(peer)
         if outcome.peers:
-            outcome.ratio = min(seconds for seconds, _ in outcome.peers.values()) / outcome.seconds
-            results = [result for _, result in outcome.peers.values()]
-            if all(map(compare, results)):
-                outcome.fault += "WRONG: " + compare(results[0])
+            outcome.ratio = min(outcome.peers.values()) / outcome.seconds
         return outcome
 
     def expression(self, row: Expression, dtype: str) -> Outcome:
-        outcome, paths = Outcome(target=row.target), self.make_inputs(row, dtype)
+        outcome = Outcome(target=row.target, tentative=row.tentative)
+        paths = self.make_inputs(row, dtype)
 
         def take(peer: str, code: str, reference: str) -> Timing:
-            job = (peer, code, paths, dtype, row.check, reference)
+            job = (peer, code, paths, dtype, row.check, reference, self.budget)
             return self.peers.ask(peer, "time_expression", *job), reference
 
         for peer in EXPRESSION_PEERS:
@@ -103,7 +110,11 @@ class Bench:
 
         # Clones, so that tcalc reads ordinary memory as the peers do, and not mapped files.
         setup = [] if "t" in paths else [f"t = {dtype}"]
-        steps = [*setup, f"print(timeit({row.code}))", f'save({row.code}, "result.npy")']
+        steps = [
+            *setup,
+            f"print(timeit({row.code}, {self.budget}))",
+            f'save({row.code}, "result.npy")',
+        ]
         ours = run(program(paths, "clone", *steps))
         outcome.seconds, outcome.peak = float(ours.output), ours.peak
         compare = partial(self.peers.ask, "numpy", "compare", "result.npy")
@@ -119,8 +130,9 @@ class Bench:
     def loop(self, row: Loop) -> Outcome:
         outcome = Outcome(target=row.target)
         for peer, code in row.peers.items():
-            self.time_peer(outcome, peer, code, partial(self.peers.ask, peer, "time_loop", code))
-        ours = run_often(["$TCALC", "-e", row.script])
+            take = partial(self.peers.ask, peer, "time_loop", code, self.budget)
+            self.time_peer(outcome, peer, code, take)
+        ours = run_often(["$TCALC", "-e", row.script], self.budget)
         outcome.seconds, outcome.peak = ours.seconds, ours.peak
         return self.finish(outcome, partial(compare_printed, ours.output, tolerance=row.tolerance))
 
@@ -134,14 +146,14 @@ class Bench:
             os.link(path, name)
 
         def take(command: str | list[str]) -> Timing:
-            theirs = run_often(command)
+            theirs = run_often(command, self.budget)
             return theirs.seconds, run(row.verify).output if row.verify else theirs.output
 
         outcome = Outcome(target=row.target)
         for peer, command in row.peers.items():
             key = fingerprint(command, row.files, row.verify)
             self.time_peer(outcome, peer, key, partial(take, command))
-        ours = run_often(row.command)
+        ours = run_often(row.command, self.budget)
         outcome.seconds, outcome.peak = ours.seconds, ours.peak
         printed = run(row.verify).output if row.verify else ours.output
         return self.finish(outcome, partial(compare_printed, printed, tolerance=row.tolerance))

@@ -1,22 +1,24 @@
 """A process that times one peer: peer.py NAME answers one JSON request a line."""
 
 import contextlib
+import functools
 import importlib
 import io
 import json
+import keyword
 import os
 import re
 import statistics
 import sys
 import textwrap
 import time
+import warnings
 from collections.abc import Callable
 from typing import Any
 
 import arrays
 import numpy as np
-
-SECONDS_PER_ROW = 0.25
+from machine import wants_more
 
 # Where a plain name is looked for, in order.
 SEARCH = {
@@ -36,12 +38,17 @@ SPELLINGS = {
     r"\bcat\(": "concatenate(",
     r"\bmatrix_exp\(": "expm(",
 }
+SHARED = {"rng": np.random.default_rng(0), "workers": len(os.sched_getaffinity(0))}
+
+load = functools.lru_cache(maxsize=16)(np.load)
 
 
 def scope_for(peer: str, code: str, bound: set[str]) -> dict[str, Any]:
     """The names that `code` uses, importing only the modules that they need."""
     scope: dict[str, Any] = {}
-    for name in set(re.findall(r"(?<![\w.])[A-Za-z_]\w*\b(?!=[^=])", code)) - bound:
+    for name in (
+        set(re.findall(r"(?<![\w.])[A-Za-z_]\w*\b(?!=[^=])", code)) - bound - set(keyword.kwlist)
+    ):
         if name in MODULES:
             scope[name] = importlib.import_module(MODULES[name])
             continue
@@ -61,7 +68,7 @@ def prepare(peer: str, code: str, inputs: dict[str, Any], dtype: str) -> Callabl
     if peer != "torch":
         for pattern, spelling in SPELLINGS.items():
             code = re.sub(pattern, spelling, code)
-    scope = scope_for(peer, code, {*inputs, "t"})
+    scope = scope_for(peer, code, {*inputs, "t", *SHARED}) | SHARED
     scope["t"] = getattr(library, dtype) if peer == "torch" else dtype
     function = eval(f"lambda {', '.join(inputs)}: ({code})", scope)
     if peer == "jax":
@@ -72,11 +79,11 @@ def prepare(peer: str, code: str, inputs: dict[str, Any], dtype: str) -> Callabl
     return lambda: function(*values)
 
 
-def median_seconds(function: Callable[[], Any]) -> float:
+def median_seconds(function: Callable[[], Any], budget: float) -> float:
     """Calls that are too short for the clock are timed in batches."""
     times: list[float] = []
-    batch, deadline = 1, time.perf_counter() + SECONDS_PER_ROW
-    while len(times) < 3 or time.perf_counter() < deadline:
+    batch, began = 1, time.perf_counter()
+    while wants_more(len(times), time.perf_counter() - began, budget):
         start = time.perf_counter()
         for _ in range(batch):
             function()
@@ -87,26 +94,32 @@ def median_seconds(function: Callable[[], Any]) -> float:
 
 
 def time_expression(
-    peer: str, code: str, paths: dict[str, str], dtype: str, check: str, reference: str
+    peer: str,
+    code: str,
+    paths: dict[str, str],
+    dtype: str,
+    check: str,
+    reference: str,
+    budget: float,
 ) -> float:
-    function = prepare(peer, code, {name: np.load(path) for name, path in paths.items()}, dtype)
+    function = prepare(peer, code, {name: load(path) for name, path in paths.items()}, dtype)
     result = function()
     if peer == "torch":
         result = result.float() if str(result.dtype) == "torch.bfloat16" else result
         result = result.numpy(force=True)
     np.savez(reference, **arrays.digest(np.asarray(result), check))
     del result
-    return median_seconds(function)
+    return median_seconds(function, budget)
 
 
-def time_loop(code: str) -> tuple[float, str]:
+def time_loop(code: str, budget: float) -> tuple[float, str]:
     """Inside a function, where CPython's variables are fastest."""
     scope = scope_for("", code, set())
     exec("def snippet():\n" + textwrap.indent(textwrap.dedent(code), " "), scope)
     with contextlib.redirect_stdout(io.StringIO()) as output:
         scope["snippet"]()
     with contextlib.redirect_stdout(io.StringIO()):
-        return median_seconds(scope["snippet"]), output.getvalue()
+        return median_seconds(scope["snippet"], budget), output.getvalue()
 
 
 def configure(peer: str) -> None:
@@ -114,6 +127,7 @@ def configure(peer: str) -> None:
         torch: Any = importlib.import_module("torch")
         torch.set_default_dtype(torch.float64)
         torch.set_num_threads(int(os.environ["OMP_NUM_THREADS"]))
+    warnings.simplefilter("ignore")
     np.seterr(all="ignore")
 
 

@@ -3,7 +3,7 @@
 import json
 import math
 import statistics
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields
 from pathlib import Path
 
 from rows import MEAN_TARGETS
@@ -11,14 +11,14 @@ from rows import MEAN_TARGETS
 
 @dataclass
 class Result:
-    group: str
-    label: str
+    group: str = ""
+    label: str = ""
     seconds: float = math.nan
     peak: int = 0
     peers: dict[str, float] = field(default_factory=dict)
     ratio: float = math.nan
     target: float = 1.0
-    fault: str = ""
+    fault: str = ""  # a wrong result, or a system that could not run the row
     remark: str = ""
 
     @property
@@ -27,7 +27,8 @@ class Result:
 
 
 def append(path: Path, result: Result) -> None:
-    known = {key: value for key, value in asdict(result).items() if value == value}
+    facts = {part.name: getattr(result, part.name) for part in fields(Result)}
+    known = {name: value for name, value in facts.items() if value == value}  # JSON has no nan
     with path.open("a") as file:
         print(json.dumps(known), file=file)
 
@@ -86,6 +87,22 @@ def print_mean(title: str, results: list[Result], width: int) -> None:
     if len(with_ratios(results)) > 1:
         mean = ratio_text(mean_ratio(results), MEAN_TARGETS.get(title))
         print(f"  {'geometric mean':{width + 10}}{mean}".rstrip())
+
+
+def print_ranking(results: list[Result]) -> None:
+    """Worst first, and then the rows that have no ratio."""
+    width = max(len(result.label) for result in results)
+    sections = {
+        "wrong or unable to run": [result for result in results if result.fault],
+        "worst first": sorted(with_ratios(results), key=lambda result: result.ratio),
+        "no peer has it": [result for result in results if not result.peers and not result.fault],
+    }
+    for title, members in sections.items():
+        if members:
+            print_heading(title, width)
+            for result in members:
+                print_row(result, width)
+            print_mean(title, members, width)
 
 
 def print_table(heading: str, rows: list[list[str]]) -> None:

@@ -26,6 +26,9 @@ class Expression:
 
     `check` is NumPy code that turns a result r into what is compared: "abs(r)" where a phase is
     free, "r.std()" for random numbers.
+
+    In a `tentative` row nobody has checked that each peer has such a function and means the same by
+    it. One that fails or gives another result is named and left out; the row fails if all are.
     """
 
     group: str
@@ -40,6 +43,7 @@ class Expression:
     numexpr: str | None = None
     check: str = "r"
     tolerance: float | None = None  # by default, one that suits the result's dtype
+    tentative: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,11 @@
 # `make bench` times tcalc beside its peers; BENCH passes arguments, as in BENCH='--reuse solve'.
+# `make bench-all` surveys every function and file format, and prints the ratios worst first.
 # PEERS_PYTHON may name a Python that has the peers. Otherwise they are installed under build/.
 PEERS := $(BUILD)/peers
 PEERS_PYTHON ?= $(PEERS)/bin/python
 PEER_PACKAGES := numpy scipy numexpr jax polars mpmath safetensors
 
-.PHONY: bench peers
+.PHONY: bench bench-all peers
 peers: $(if $(filter $(PEERS)/bin/python,$(PEERS_PYTHON)),$(PEERS)/installed)
 
 $(PEERS)/installed:
@@ -17,5 +18,10 @@ $(PEERS)/installed:
 	fi
 	touch $@
 
+RUN_BENCH = $(PEERS_PYTHON) scripts/bench/bench.py --tcalc $(BUILD)/tcalc --folder $(BUILD)/bench
+
 bench: $(BUILD)/tcalc peers
-	$(PEERS_PYTHON) scripts/bench/bench.py --tcalc $< --folder $(BUILD)/bench $(BENCH)
+	$(RUN_BENCH) $(BENCH)
+
+bench-all: $(BUILD)/tcalc $(BUILD)/builtins.json peers
+	$(RUN_BENCH) --all $(BUILD)/builtins.json $(BENCH)
