@@ -226,18 +226,24 @@ static bool link_temporary(Output *output)
            linkat(AT_FDCWD, path, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
 }
 
+void output_finish(Output *output)
+{
+    if (!output->file || output->file == stdout)
+        return;
+    if (output_flush(output) && !context_interrupted(output->context) && output->target &&
+        !output->temporary && !link_temporary(output))
+        output_fail(output);
+    if (fclose(output->file) != 0)
+        output_fail(output);
+    output->file = NULL;
+}
+
 bool output_close(Output *output)
 {
     Context *context = output->context;
-    if (output->file && output->file != stdout) {
-        if (output_flush(output) && !context_interrupted(context) && output->target &&
-            !output->temporary && !link_temporary(output))
-            output_fail(output);
-        if (fclose(output->file) != 0)
-            output_fail(output);
-        if (!context->failed && output->target && rename(output->temporary, output->target) != 0)
-            output_fail(output);
-    }
+    output_finish(output);
+    if (!context->failed && output->temporary && rename(output->temporary, output->target) != 0)
+        output_fail(output);
     if (output->temporary && context->failed)
         unlink(output->temporary);
     replace_temporary(output->temporary, NULL);

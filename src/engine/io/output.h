@@ -34,6 +34,9 @@ bool output_is_seekable(const Output *output);
 /* Fails with errno's text. */
 bool output_fail(const Output *output) __attribute__((cold));
 
+/* Does all of output_close() but the last step, so that two files can be replaced together. */
+void output_finish(Output *output);
+
 /* Puts the new file in place, unless the context has failed. Leaves stdout open and unflushed. */
 bool output_close(Output *output);
 

@@ -130,9 +130,8 @@ bool sink_close(Sink *sink)
     if (sink->header_place >= 0)
         sink_flush(sink);
     mappings_intact(sink->graph->context);
-    /* Neither file of a pair is replaced until both are known to fit on the disk. */
-    if (sink->header.file)
-        output_flush(&sink->header);
+    /* Neither file of a pair is replaced until both are whole. */
+    output_finish(&sink->header);
     output_close(&sink->output);
     output_close(&sink->header);
     free(sink->paths[0]);
