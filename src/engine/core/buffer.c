@@ -63,7 +63,7 @@ static void destroy_large(Buffer *buffer)
 
 static Buffer *allocate_large(Context *context, size_t size)
 {
-    LargeBuffer *large = pool_take(context, sizeof *large);
+    LargeBuffer *large = pool_leaves_room(context, size) ? pool_take(context, sizeof *large) : NULL;
     if (!large)
         return NULL;
     large->pages = pages_take(size);

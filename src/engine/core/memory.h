@@ -30,6 +30,12 @@ typedef struct PoolList {
 extern PoolList pool_lists[POOL_CLASSES];
 
 void *pool_take_fresh(Context *context, size_t size);
+void pool_give_up(void *block, size_t size);
+
+/* Whether the pool's blocks and the large buffers together leave room for `more` bytes; fails if
+ * not. This is what stops a tuple or a graph that grows for ever, where the system would not refuse
+ * the memory but kill the process. */
+bool pool_leaves_room(Context *context, size_t more);
 
 static inline size_t pool_class(size_t size)
 {
@@ -63,7 +69,7 @@ static inline void pool_give(void *block, size_t size)
 {
     size_t class = pool_class(size);
     if (class >= POOL_CLASSES || pool_lists[class].bytes >= POOL_LIST_BYTES) {
-        free(block);
+        pool_give_up(block, size);
         return;
     }
     *(void **)block = pool_lists[class].first;

@@ -49,6 +49,11 @@ static void add_spare(Pages pages)
     spare_length += pages.length;
 }
 
+size_t pages_in_use(void)
+{
+    return taken;
+}
+
 void pages_trim(void)
 {
     while (spare_count)

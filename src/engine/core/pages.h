@@ -21,5 +21,7 @@ void pages_give(Pages pages);
 /* Keeps the contents, without copying them. False, with nothing changed, if it cannot. */
 bool pages_resize(Pages *pages, size_t size);
 
+size_t pages_in_use(void);
+
 /* Returns all that is kept to the system. */
 void pages_trim(void);

@@ -1,7 +1,10 @@
 /* Lists, tuples and ranges as tensors. */
 #include "engine/core/memory.h"
 #include "engine/core/number_text.h"
+#include "engine/core/resources.h"
 #include "engine/eval/operators.h"
+
+enum { SURELY_FEW = 1 << 20 };
 
 /* What a look through nested lists has found. */
 typedef struct Survey {
@@ -111,12 +114,18 @@ static __attribute__((noinline)) Node *try_numbers(Graph *graph, const Value *va
     Survey survey;
     survey.category = CATEGORY_BOOLEAN;
     survey.shape.count = 0;
+    double count = 1;
     for (const Value *first = value; first->kind == VALUE_TUPLE; first = first->tuple->items) {
         if (!dims_append(graph->context, &survey.shape, first->tuple->count))
             return node_poison;
         if (!first->tuple->count)
             break;
+        count *= (double)first->tuple->count;
     }
+    /* Tuples that share their items can stand for more than could ever be looked through. */
+    if (count > SURELY_FEW && count > (double)resources_memory(graph->context))
+        return node_fail(graph, "out of memory: these tuples would have shape %s",
+                         shape_text(survey.shape.count, survey.shape.at).text);
     return holds_numbers(&survey, value, 0) ? tensor_of_numbers(graph, value, &survey, dtype)
                                             : NULL;
 }

@@ -1,6 +1,5 @@
 #include "engine/eval/text.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "engine/core/number_text.h"
@@ -69,7 +68,7 @@ static bool write_tensor(const Writer *writer, Node *node, bool in_brackets)
         }
         const char *element = (char *)tensor_data(tensor) + position * dtype_size(tensor->dtype);
         if (!write_number(writer, number_read(tensor->dtype, element), tensor->dtype) ||
-            context_interrupted(context))
+            context->failed || context_interrupted(context))
             return false;
     }
     if (in_brackets)
@@ -141,6 +140,29 @@ bool value_write(Engine *engine, FILE *output, Value value, const FormatSpec *sp
     return !engine->context.failed && write_value(&(Writer){engine, output, spec}, &value, 0);
 }
 
+/* Stands in for open_memstream(), which knows no limit, and silently drops what it has no memory
+ * for. */
+typedef struct Collector {
+    Context *context;
+    Buffer *buffer;
+    size_t length;
+} Collector;
+
+enum { FIRST_TEXT = 256 };
+
+static ssize_t collect(void *state, const char *bytes, size_t size)
+{
+    Collector *collector = state;
+    size_t length = collector->length + size;
+    if (collector->context->failed ||
+        (length > collector->buffer->size &&
+         !buffer_resize(collector->context, &collector->buffer, length + length / 2)))
+        return 0;
+    memcpy(collector->buffer->data + collector->length, bytes, size);
+    collector->length = length;
+    return (ssize_t)size;
+}
+
 Value value_format(Engine *engine, Value value, const char *spec_text)
 {
     Context *context = &engine->context;
@@ -149,15 +171,19 @@ Value value_format(Engine *engine, Value value, const char *spec_text)
         return value;
     if (context->failed || !format_spec_parse(context, spec_text, &spec))
         return value_none();
-    char *text = NULL;
-    size_t length = 0;
-    FILE *memory = open_memstream(&text, &length);
-    if (memory)
-        value_write(engine, memory, value, *spec_text ? &spec : NULL);
-    bool is_cut = memory && ferror(memory);
-    if (!memory || fclose(memory) != 0 || is_cut || !text)
+    Collector collector = {context, buffer_allocate(context, FIRST_TEXT)};
+    FILE *stream = fopencookie(&collector, "w", (cookie_io_functions_t){.write = collect});
+    char pending[FIRST_TEXT];
+    if (stream) {
+        setvbuf(stream, pending, _IOFBF, sizeof pending);
+        value_write(engine, stream, value, *spec_text ? &spec : NULL);
+        fclose(stream);
+    } else {
         context_fail(context, "out of memory");
-    Value string = value_string(context, text, length);
-    free(text);
+    }
+    Value string = context->failed
+                       ? value_none()
+                       : value_string(context, collector.buffer->data, collector.length);
+    buffer_release(collector.buffer);
     return string;
 }
