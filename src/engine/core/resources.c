@@ -10,64 +10,102 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "engine/core/headroom.h"
+
 /* Below this, waking a thread costs more than it saves. */
 static const double least_shared_work = 1 << 16, least_work_per_thread = 1 << 13;
 
-static bool read_line(const char *path, const char *prefix, char *line, int size)
+/* More threads than this only cost time, but some more than the cores serve to test with. */
+enum { MOST_THREADS_PER_CORE = 16 };
+
+/* Left for the program itself, where going past the limit means being killed. */
+static const double least_margin = 16 << 20, margin_share = 1.0 / 16;
+
+/* A control file holds "max" or -1, an amount, or an amount and the period that it is for. */
+static double read_limit(const char *root, const char *group, const char *name)
 {
+    char path[PATH_MAX + 64], line[64] = "", *end;
+    snprintf(path, sizeof path, "/sys/fs/cgroup%s%s/%s", root, group, name);
     FILE *file = fopen(path, "re");
     if (!file)
-        return false;
-    bool found = false;
-    while (!found && fgets(line, size, file))
-        found = strncmp(line, prefix, strlen(prefix)) == 0;
+        return INFINITY;
+    double amount = fgets(line, sizeof line, file) ? strtod(line, &end) : 0;
     fclose(file);
-    return found;
+    double period = amount > 0 ? strtod(end, NULL) : 0;
+    return period > 0 ? amount / period : amount > 0 ? amount : INFINITY;
 }
 
-/* A control file holds "max", an amount, or an amount and the period that it is for. */
-static double read_limit(const char *group, const char *name)
+/* Each version of control groups has its own files. In the first, each resource has its own tree.
+ */
+static double memory_limit_of(const char *group)
 {
-    char path[PATH_MAX + 64], line[64], *end;
-    snprintf(path, sizeof path, "/sys/fs/cgroup%s/%s", group, name);
-    if (!read_line(path, "", line, sizeof line))
-        return INFINITY;
-    double amount = strtod(line, &end), period = strtod(end, NULL);
-    return end == line ? INFINITY : period > 0 ? amount / period : amount;
+    return fmin(read_limit("", group, "memory.max"),
+                read_limit("/memory", group, "memory.limit_in_bytes"));
+}
+
+static double core_limit_of(const char *group)
+{
+    double quota = read_limit("/cpu", group, "cpu.cfs_quota_us");
+    return isfinite(quota) ? quota / read_limit("/cpu", group, "cpu.cfs_period_us")
+                           : read_limit("", group, "cpu.max");
+}
+
+/* Of a line "ID:CONTROLLERS:GROUP", the group, if it is the one for `controller` or for all. */
+static char *group_in(char *line, const char *controller)
+{
+    strsep(&line, ":");
+    char *controllers = strsep(&line, ":");
+    bool matches = controllers && !*controllers;
+    while (controllers && !matches)
+        matches = strcmp(strsep(&controllers, ","), controller) == 0;
+    return matches ? line : NULL;
 }
 
 /* The tightest limit on this process's control group and those above it. */
-static double group_limit(const char *name)
+static double group_limit(const char *controller, double (*limit_of)(const char *group))
 {
-    char line[PATH_MAX];
-    if (!read_line("/proc/self/cgroup", "0::", line, sizeof line))
-        return INFINITY;
-    char *group = line + strlen("0::");
-    double limit = read_limit("", name);
-    for (char *end = strchr(group, '\n'); end && end > group; end = strrchr(group, '/')) {
-        *end = '\0';
-        limit = fmin(limit, read_limit(group, name));
+    double limit = limit_of("");
+    FILE *file = fopen("/proc/self/cgroup", "re");
+    for (char line[PATH_MAX]; file && fgets(line, sizeof line, file);) {
+        char *group = group_in(line, controller), *end = group ? strchr(group, '\n') : NULL;
+        for (; end && end > group + 1; end = strrchr(group, '/')) {
+            *end = '\0';
+            limit = fmin(limit, limit_of(group));
+        }
     }
+    if (file)
+        fclose(file);
     return limit;
 }
 
 size_t resources_memory(Context *context)
 {
     if (!context->memory_limit) {
-        double limit = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
+        double limit = fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+                            group_limit("memory", memory_limit_of));
+        limit -= fmin(limit / 2, fmax(least_margin, margin_share * limit));
         struct rlimit address_space;
         if (getrlimit(RLIMIT_AS, &address_space) == 0)
             limit = fmin(limit, (double)address_space.rlim_cur);
-        context->memory_limit = (size_t)fmin(limit, group_limit("memory.max"));
+        context->memory_limit = (size_t)limit;
     }
     return context->memory_limit;
 }
 
-static int usable_cores(void)
+static int count_cores(void)
 {
     cpu_set_t cores;
-    int count = sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
-    return (int)fmin(count, ceil(group_limit("cpu.max")));
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
+static int allowed_threads(Context *context)
+{
+    static int cores;
+    if (!cores)
+        cores = count_cores();
+    if (!context->threads)
+        context->threads = (int)fmax(1, fmin(cores, ceil(group_limit("cpu", core_limit_of))));
+    return (int)fmin(context->threads, MOST_THREADS_PER_CORE * cores);
 }
 
 /* A worker that has slept is often woken on its caller's core, above all in a virtual machine, and
@@ -95,11 +133,11 @@ int resources_threads(Context *context, double work)
 {
     if (work < least_shared_work)
         return 1;
-    if (!context->threads)
-        context->threads = usable_cores();
-    if (context->threads == 1 || work < least_work_per_thread * fmin(context->threads, 32))
+    int threads = allowed_threads(context);
+    if (threads == 1 || work < least_work_per_thread * fmin(threads, 32))
         return 1;
-    if (isfinite(work))
-        keep_workers_apart(context->threads);
-    return context->threads;
+    threads = headroom_threads(threads);
+    if (threads > 1 && isfinite(work))
+        keep_workers_apart(threads);
+    return threads;
 }

@@ -4,11 +4,10 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/resource.h>
 
+#include "engine/core/headroom.h"
 #include "engine/core/memory.h"
 #include "engine/core/resources.h"
-#include "engine/cpu/headroom.h"
 #include "engine/cpu/isa.h"
 
 enum {
@@ -82,16 +81,9 @@ bool blas_open(Context *context)
     return true;
 }
 
-static bool is_limited(int resource)
-{
-    struct rlimit limit;
-    return getrlimit(resource, &limit) != 0 || limit.rlim_cur != RLIM_INFINITY;
-}
-
 int blas_callers(int wanted)
 {
-    if (wanted == 1 || blas.openblas_get_parallel() != OPENBLAS_OPENMP || is_limited(RLIMIT_AS) ||
-        is_limited(RLIMIT_DATA))
+    if (wanted == 1 || blas.openblas_get_parallel() != OPENBLAS_OPENMP || headroom_is_limited())
         return 1;
     return wanted < MOST_CALLERS ? wanted : MOST_CALLERS;
 }

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "engine/core/headroom.h"
 #include "engine/core/library.h"
-#include "engine/cpu/headroom.h"
 
 /* The two precisions are two libraries. Their functions differ only in the types that they point
  * to, so one table of the double forms serves both. */
