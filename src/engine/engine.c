@@ -74,6 +74,11 @@ void engine_set_precision(Engine *engine, int precision)
     engine->precision = precision;
 }
 
+void engine_expect_recovery(Engine *engine)
+{
+    engine->recovers = true;
+}
+
 void engine_forbid_files(Engine *engine)
 {
     engine->forbids_files = true;

@@ -34,6 +34,10 @@ void *engine_state(Engine *engine);
 /* Significant digits of the floats that print() and f-strings write; 0 for the shortest exact. */
 void engine_set_precision(Engine *engine, int precision);
 
+/* Says that the program goes on after an error, as at a prompt. A statement with several targets
+ * then changes all or none, which costs a copy of each tensor that it writes into. */
+void engine_expect_recovery(Engine *engine);
+
 /* Forbids import, load and save: for fuzzing. */
 void engine_forbid_files(Engine *engine);
 bool engine_may_use_files(Engine *engine); /* fails if it may not */

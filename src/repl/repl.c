@@ -32,6 +32,7 @@ bool repl_recover(Session *session)
 
 bool repl_start_up(Session *session)
 {
+    engine_expect_recovery(session->engine);
     char *path = folders_path("XDG_CONFIG_HOME", ".config", "init.tc");
     bool ran = session->options->no_init || !path || access(path, F_OK) != 0 ||
                scripts_run(session, &(Item){.kind = ITEM_FILE, .text = path});

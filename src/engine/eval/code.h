@@ -70,6 +70,8 @@ typedef enum Opcode {
     DO_COMPUTE,    /* computes the `count` locals from target on */
     DO_STORE,      /* target = left */
     DO_STORE_PART, /* target[path] = left, or with `operation`, target[path] operation= left */
+    DO_KEEP,       /* target, a local with no name, = the variable `left`, to put back on failure */
+    DO_COMMIT,     /* lets go of the `count` locals from target on that DO_KEEP has filled */
     DO_DELETE,
     DO_SHOW,
     DO_DISCARD,

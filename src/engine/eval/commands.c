@@ -176,6 +176,11 @@ void command_execute(Frame *frame, const Command *at)
     case DO_COMPUTE: variables_compute(frame, target, at->count); break;
     case DO_STORE: variable_store(frame, at, left_of(frame, at)); break;
     case DO_STORE_PART: variable_store_part(frame, at, left_of(frame, at)); break;
+    case DO_KEEP: hold(target, slot_value(frame, at->left)); break;
+    case DO_COMMIT:
+        for (int index = 0; index < at->count; index++)
+            let_go(&target[index]);
+        break;
     case DO_DELETE: delete_variable(frame, at); break;
     case DO_SHOW: value_show(frame, *left_of(frame, at), at->flags & FLAG_LAST); break;
     case DO_DISCARD: value_discard(frame, left_of(frame, at)); break;
@@ -185,4 +190,11 @@ void command_execute(Frame *frame, const Command *at)
         copy_value(target, &result);
     }
     }
+}
+
+void command_undo(Frame *frame, const Command *failed)
+{
+    for (const Command *at = failed; at > frame->code->commands && (--at)->opcode != DO_COMMIT;)
+        if (at->opcode == DO_KEEP)
+            hold(slot_value(frame, at->left), slot_value(frame, at->target));
 }

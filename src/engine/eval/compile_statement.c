@@ -1,4 +1,5 @@
 #include "engine/eval/compiler.h"
+#include "engine/eval/interpreter.h"
 
 static bool is_pattern(const Syntax *target)
 {
@@ -125,6 +126,39 @@ static void compile_delete(Compiler *compiler, const Syntax *statement)
             name->name;
 }
 
+/* Gives the number of variables, which are kept in consecutive locals. */
+static int keep_targets(Compiler *compiler, const Syntax *target)
+{
+    int count = 0;
+    for (; target; target = target->next) {
+        if (is_pattern(target)) {
+            count += keep_targets(compiler, target->list);
+            continue;
+        }
+        const Syntax *name = target;
+        while (name->kind != SYNTAX_NAME)
+            name = name->left;
+        emit(compiler, DO_KEEP, name->place, scope_hold(compiler, 1),
+             (Input){scope_write(compiler, name)});
+        count++;
+    }
+    return count;
+}
+
+/* At a prompt, `x[0], x[9] = 1, 2` must not be left half done. */
+static void compile_whole(Compiler *compiler, const Syntax *statement,
+                          void (*compile)(Compiler *, const Syntax *))
+{
+    const Syntax *targets = statement->list;
+    bool keeps = compiler->engine->recovers && is_top_level(compiler) &&
+                 (targets->next || is_pattern(targets));
+    Slot kept = scope_hold(compiler, 0);
+    int count = keeps ? keep_targets(compiler, targets) : 0;
+    compile(compiler, statement);
+    if (count)
+        emit(compiler, DO_COMMIT, statement->place, kept, (Input){0})->count = count;
+}
+
 static int jump_unless(Compiler *compiler, Syntax *condition, int jumps)
 {
     return emit_jump(compiler, DO_JUMP_UNLESS, condition->place,
@@ -216,10 +250,10 @@ void compile_statement(Compiler *compiler, Syntax *statement)
         for (Syntax *inner = statement->list; inner; inner = inner->next)
             compile_statement(compiler, inner);
         break;
-    case SYNTAX_ASSIGN: compile_assignment(compiler, statement); break;
+    case SYNTAX_ASSIGN: compile_whole(compiler, statement, compile_assignment); break;
     case SYNTAX_AUGMENTED: compile_augmented(compiler, statement); break;
     case SYNTAX_DEFAULT: compile_default(compiler, statement); break;
-    case SYNTAX_DELETE: compile_delete(compiler, statement); break;
+    case SYNTAX_DELETE: compile_whole(compiler, statement, compile_delete); break;
     case SYNTAX_IF: compile_if(compiler, statement); break;
     case SYNTAX_WHILE:
     case SYNTAX_FOR: compile_loop(compiler, statement); break;

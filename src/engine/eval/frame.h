@@ -78,3 +78,6 @@ static inline void store_rounds(_Atomic int64_t *counter, int64_t rounds)
 bool frame_run(Frame *frame, Value *result);
 
 void command_execute(Frame *frame, const Command *at);
+
+/* Puts back the variables that the statement of a failed command has kept. */
+void command_undo(Frame *frame, const Command *failed);

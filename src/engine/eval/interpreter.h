@@ -24,7 +24,7 @@ struct Engine {
     bool (*show)(void *state, Value value, bool is_last);
     void *state;
     int precision;
-    bool forbids_files;
+    bool forbids_files, recovers;
 
     Sources sources;
     SymbolTable symbols;

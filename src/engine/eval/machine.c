@@ -175,8 +175,11 @@ bool frame_run(Frame *frame, Value *result)
     for (const Command *next; (next = step(frame, at));)
         at = next;
     const Value *value = context->failed ? NULL : left_of(frame, at);
-    if (context->failed)
+    if (context->failed) {
+        if (frame->engine->recovers)
+            command_undo(frame, at);
         return false;
+    }
     retain_at(value);
     copy_value(result, value);
     if (result->kind < VALUE_TENSOR)
