@@ -15,7 +15,8 @@ $(BUILD)/tests/fuzz/%.replay: $(BUILD)/tests/fuzz/%.o $(BUILD)/tests/fuzz/replay
 	$(BRIEFLY)$(LINK) -o $@ $^ $(LIBRARIES)
 
 $(FUZZ_REPLAYS): fuzz-replay-%: $(BUILD)/tests/fuzz/%.replay
-	@$< tests/fuzz/corpus/$*/* 2> $<.log || { tail -n 40 $<.log; exit 1; }
+	@$< tests/fuzz/corpus/$*/* > $<.log 2>&1 || { tail -n 40 $<.log; exit 1; }
+	@tail -n 1 $<.log
 
 $(BUILD)/tests/fuzz/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/libengine.a
 	$(BRIEFLY)$(LINK) -fsanitize=fuzzer -o $@ $^ $(LIBRARIES)
@@ -23,10 +24,15 @@ $(BUILD)/tests/fuzz/%.fuzzer: $(BUILD)/tests/fuzz/%.o $(BUILD)/libengine.a
 # What it finds goes to NAME.found/, and an input that fails to NAME.crash-*.
 $(FUZZ_RUNS): fuzz-run-%: $(BUILD)/tests/fuzz/%.fuzzer
 	@mkdir -p $(<:.fuzzer=.found)
-	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -close_fd_mask=3 \
+	$< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -close_fd_mask=3 $(FUZZ_OPTIONS) \
 	    -artifact_prefix=$(<:fuzzer=) $(<:.fuzzer=.found) tests/fuzz/corpus/$*
 
-fuzz: | $(BUILD)/has-fuzz-packages
+fuzz-run-language: FUZZ_OPTIONS = -dict=$(BUILD)/../language.dict -max_len=512
+
+$(BUILD)/language.dict: scripts/tools/write_dictionary.py $(BUILD)/builtins.json
+	$(BRIEFLY)python3 $^ > $@
+
+fuzz: $(BUILD)/language.dict | $(BUILD)/has-fuzz-packages
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CXX=clang++ WERROR= \
 	    CFLAGS='-O1 -g1 -fsanitize=fuzzer-no-link $(SANITIZERS) -D__SANITIZE_ADDRESS__' \
 	    VECTOR_FLAGS='-O0 -fno-sanitize=all' $(FUZZ:%=fuzz-run-%)

@@ -1,6 +1,6 @@
 /* The fuzz target for every file reader. The first line of an input names the format ("any" goes by
  * the content), perhaps followed by a digit that picks the options; the rest is the file. A pair of
- * files gets the same bytes for both. */
+ * files gets the same bytes for both. FUZZ_FORMATS='csv tsv' keeps a run to those formats. */
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,6 +69,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     int variant = space ? space[1] - '0' : 0;
     if (space)
         *space = '\0';
+    const char *chosen = getenv("FUZZ_FORMATS");
+    if (chosen && !strstr(chosen, format))
+        return 0;
 
     /* Memory of the exact size, for the sanitizer; read-only, as a mapped file is. */
     size -= (size_t)(newline + 1 - data);
