@@ -4,23 +4,34 @@
 
 #include "engine/builtins/families.h"
 
-static Node *scaled_by_alpha(const Call *call, Node *x)
+/* x + alpha * other, or minus. The product is formed in the dtype of the sum, where it cannot wrap
+ * or round as it might in other's own. */
+static Value combine(const Call *call, ScalarOp op, Node *x, Node *other)
 {
+    Graph *graph = call->graph;
     Node *alpha = argument_operand(call, 2);
-    bool is_one = alpha->bare && number_is_exact(alpha->number) && alpha->number.integer == 1;
-    return is_one ? x : node_mul(call->graph, x, alpha);
+    if (alpha->bare && number_is_exact(alpha->number) && alpha->number.integer == 1)
+        return value_of_node(node_binary(graph, op, x, other));
+    if (other->bare)
+        return value_of_node(node_binary(graph, op, x, node_mul(graph, other, alpha)));
+    Dtype dtype = node_result_type(graph, (Node *[]){x, other, alpha}, 3),
+          wide = dtype_widened(dtype);
+    other = node_cast(graph, other, node_is_complex(other) ? wide : dtype_to_real(wide));
+    x = x->bare ? x : node_cast(graph, x, wide);
+    Node *sum = node_binary(graph, op, x, node_mul(graph, other, alpha));
+    return value_of_node(node_cast(graph, sum, dtype));
 }
 
 static Value add_or_subtract(const Call *call)
 {
-    Node *x = argument_operand(call, 0), *y = scaled_by_alpha(call, argument_operand(call, 1));
-    return value_of_node(node_binary(call->graph, call->builtin->variant, x, y));
+    Node *x = argument_operand(call, 0);
+    return combine(call, call->builtin->variant, x, argument_operand(call, 1));
 }
 
 static Value subtract_from(const Call *call)
 {
-    Node *x = scaled_by_alpha(call, argument_operand(call, 0));
-    return value_of_node(node_sub(call->graph, argument_operand(call, 1), x));
+    Node *x = argument_operand(call, 0);
+    return combine(call, OP_SUB, argument_operand(call, 1), x);
 }
 
 static Value divide(const Call *call)
@@ -66,6 +77,23 @@ static Node *least_multiple(Graph *graph, Node *x, Node *y)
     return node_abs(graph, node_mul(graph, node_binary(graph, OP_FLOOR_DIVIDE, x, divisor), y));
 }
 
+/* Rounds integers to a multiple of 10^digits, with none of their 64 bits lost to a float. Where
+ * that multiple would wrap around, `saturated` stands in for it. */
+static Node *round_integers(Graph *graph, Node *x, int64_t digits, Node *saturated)
+{
+    Node *unit = node_binary(graph, OP_POW, node_integer(graph, 10), node_integer(graph, digits));
+    Node *rest = node_binary(graph, OP_REMAINDER, x, unit), *below = node_sub(graph, x, rest);
+    Node *parity = node_binary(graph, OP_REMAINDER, node_binary(graph, OP_FLOOR_DIVIDE, x, unit),
+                               node_integer(graph, 2));
+    Node *goes_up =
+        node_binary(graph, OP_LT, node_sub(graph, unit, rest), node_add(graph, rest, parity));
+    if (x->bare)
+        return number_truth(goes_up->number) ? node_add(graph, below, unit) : below;
+    Node *rounded = node_where(graph, goes_up, node_add(graph, below, unit), below);
+    Node *fits = node_binary(graph, OP_EQ, goes_up, node_binary(graph, OP_LT, x, rounded));
+    return node_where(graph, fits, rounded, saturated);
+}
+
 static Value round_to_decimals(const Call *call)
 {
     Graph *graph = call->graph;
@@ -80,9 +108,12 @@ static Value round_to_decimals(const Call *call)
     Node *rounded = node_binary(graph, decimals > 0 ? OP_DIV : OP_MUL, whole, unit);
     /* What is too large to scale has no such decimals to lose. */
     rounded = node_where(graph, node_is_finite(graph, scaled), rounded, wide);
-    return value_of_node(x->bare && !dtype_is_inexact(x->dtype)
-                             ? node_unary(graph, OP_ROUND, rounded)
-                             : node_narrow(graph, rounded, x->dtype));
+    rounded = x->bare && !dtype_is_inexact(x->dtype) ? node_unary(graph, OP_ROUND, rounded)
+                                                     : node_narrow(graph, rounded, x->dtype);
+    bool is_long = x->dtype == DTYPE_INT64 || x->dtype == DTYPE_UINT64;
+    bool holds_unit = decimals >= (x->bare ? -38 : -18);
+    return value_of_node(is_long && holds_unit ? round_integers(graph, x, -decimals, rounded)
+                                               : rounded);
 }
 
 static Node *bound(Graph *graph, ScalarOp op, Node *x, Node *limit)

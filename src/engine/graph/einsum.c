@@ -315,6 +315,10 @@ Node *node_einsum(Graph *graph, Labelled *terms, int count, const uint8_t *label
         order.at[dim] = labels[dim];
         einsum.wanted |= dim_bit(labels[dim]);
     }
+    /* A lone operand adds up as in sum(), in 64 bits if it is integral, even over sizes of 1. */
+    if (count == 1 && labels_of(terms) & ~einsum.wanted)
+        terms->node =
+            node_cast(graph, terms->node, reduction_dtype(REDUCE_SUM, terms->node->dtype));
     prepare_terms(&einsum);
     Labelled result = count > 1 ? multiply_terms(&einsum) : terms[0];
     keep_labels(graph, &result, einsum.wanted);

@@ -20,7 +20,7 @@ static Dims collapsed(const Node *x, DimSet dims, bool keep_dims)
     return shape;
 }
 
-static Dtype result_dtype(Reduction reduction, Dtype dtype)
+Dtype reduction_dtype(Reduction reduction, Dtype dtype)
 {
     if (reduction >= REDUCE_ARGMAX)
         return DTYPE_INT64;
@@ -37,7 +37,7 @@ static Node *reduce_nothing(Graph *graph, Reduction reduction, const Node *x, co
                                                                                : "minimum",
                          SHAPE_TEXT(x));
     Number identity = number_integer(reduction == REDUCE_PROD || reduction == REDUCE_MIN);
-    return node_full(graph, identity, result_dtype(reduction, x->dtype), x->device, shape);
+    return node_full(graph, identity, reduction_dtype(reduction, x->dtype), x->device, shape);
 }
 
 Node *node_fail_unordered(Graph *graph, const Node *x)
@@ -56,7 +56,7 @@ Node *node_reduce(Graph *graph, Reduction reduction, Node *x, DimSet dims, bool 
     if (node_count_along(x, dims) == 0)
         return reduce_nothing(graph, reduction, x, &shape);
 
-    Dtype dtype = result_dtype(reduction, x->dtype);
+    Dtype dtype = reduction_dtype(reduction, x->dtype);
     bool locates = reduction >= REDUCE_ARGMAX;
     Node *inputs[2] = {node_cast(graph, x, dtype_widened(locates ? x->dtype : dtype))};
     if (locates) {

@@ -8,6 +8,9 @@
  * their minimum `all`. Argmax and argmin give the row-major position within `dims`. */
 Node *node_reduce(Graph *graph, Reduction reduction, Node *x, DimSet dims, bool keep_dims);
 
+/* The dtype that node_reduce() gives for elements of this one. */
+Dtype reduction_dtype(Reduction reduction, Dtype dtype);
+
 /* Turns integers floating, and rounds 16-bit floats once. */
 Node *node_mean(Graph *graph, Node *x, DimSet dims, bool keep_dims);
 
