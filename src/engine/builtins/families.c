@@ -10,6 +10,7 @@ const Family builtin_families[] = {
     {"Random", random_builtins},
     {"Shape", shape_builtins},
     {"Rearranging", rearranging_builtins},
+    {"Shorthands", shorthand_builtins},
     {"Reductions", reduction_builtins},
     {"Scans", scan_builtins},
     {"Order", order_builtins},

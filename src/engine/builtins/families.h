@@ -15,6 +15,7 @@ extern const Builtin creation_builtins[];
 extern const Builtin random_builtins[];
 extern const Builtin shape_builtins[];
 extern const Builtin rearranging_builtins[];
+extern const Builtin shorthand_builtins[];
 extern const Builtin reduction_builtins[];
 extern const Builtin scan_builtins[];
 extern const Builtin order_builtins[];

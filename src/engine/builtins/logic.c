@@ -1,5 +1,6 @@
 /* Comparisons, tests, selection, and logical and bitwise operations. */
 #include "engine/builtins/families.h"
+#include "engine/graph/mask.h"
 
 static Node *greater(Graph *graph, Node *x, Node *other)
 {
@@ -25,6 +26,13 @@ static Node *logical_not(Graph *graph, Node *x)
 
 static Value where(const Call *call)
 {
+    if (argument_given(call, 1) != argument_given(call, 2))
+        return call_fail(call, "needs both x and other, or neither");
+    if (!argument_given(call, 1)) {
+        Node *indices[MAX_RANK], *mask = node_truth(call->graph, argument_tensor(call, 0));
+        int count = node_mask_indices(call->graph, mask, indices);
+        return value_tuple_of_nodes(call->context, indices, count);
+    }
     /* As in PyTorch, x.where(c, y) is where(c, x, y). */
     Node *condition = argument_operand(call, call->is_method);
     Node *if_true = argument_operand(call, !call->is_method);
@@ -91,7 +99,9 @@ const Builtin logic_builtins[] = {
      TAKES_INTEGRAL, .variant = OP_SHIFT_LEFT},
     {"bitwise_right_shift(x, other)", call_binary, "x >> other.", "bitwise_right_shift(16, [2, 3])",
      TAKES_INTEGRAL, .variant = OP_SHIFT_RIGHT},
-    {"where(condition, x, other)", where, "x where the condition holds, and other elsewhere.",
+    {"where(condition, x=None, other=None)", where,
+     "x where the condition holds, and other elsewhere. With the condition alone, the indices at "
+     "which it holds, as a vector for each dimension.",
      "where([True, False], 1, -1)", TAKES_ALL, "where(abs(x) > abs(y), x, y)"},
     {"isnan(x)", call_unary, "Whether either part is nan.", "isnan([1, nan])", TAKES_ALL,
      .unary = node_is_nan},

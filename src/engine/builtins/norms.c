@@ -3,8 +3,8 @@
 #include "engine/builtins/families.h"
 #include "engine/graph/linalg.h"
 
-/* The first four parameters of the three norms, and their last. */
-enum { INPUT, ORDER, DIM, KEEPDIM, DTYPE };
+/* The parameters of the three norms, and the one that only norm has. */
+enum { INPUT, ORDER, DIM, KEEPDIM, DTYPE, NORM_P };
 
 static Node *argument_input(const Call *call)
 {
@@ -73,8 +73,27 @@ static Value matrix_norm(const Call *call)
     return value_of_node(result);
 }
 
+/* x.norm(p=1) is PyTorch's older form, in which a number always means a vector norm. */
+static Value norm_of_order_p(const Call *call)
+{
+    if (argument_given(call, ORDER))
+        return call_fail(call, "takes ord or p, not both");
+    const Value *given = call->arguments;
+    Value parameters[] = {given[INPUT], given[NORM_P], given[DIM], given[KEEPDIM], given[DTYPE]};
+    Call ordered = *call;
+    ordered.arguments = parameters;
+    if (!is_named(&ordered))
+        return vector_norm(&ordered);
+    if (argument_matrix_norm(&ordered, (MatrixNorm){0}).kind == NORM_NUCLEAR)
+        return matrix_norm(&ordered);
+    parameters[ORDER] = value_none();
+    return vector_norm(&ordered);
+}
+
 static Value norm(const Call *call)
 {
+    if (argument_given(call, NORM_P))
+        return norm_of_order_p(call);
     if (!argument_given(call, ORDER))
         return vector_norm(call);
     int count = argument_given(call, DIM) ? argument_integers(call, DIM).count
@@ -95,9 +114,9 @@ static Value condition(const Call *call)
 }
 
 const Builtin norm_builtins[] = {
-    {"norm(A, ord=None, dim=None, keepdim=False, *, dtype=None)", norm,
+    {"norm(A, ord=None, dim=None, keepdim=False, *, dtype=None, p=None)", norm,
      "The Euclidean length of all elements, or of those along dim. With ord, the vector norm along "
-     "one dimension or the matrix norm along two.",
+     "one dimension or the matrix norm along two. With p, the vector norm along any.",
      "norm([3, 4j])", TAKES_ALL, .variant = 1},
     {"vector_norm(x, ord=2, dim=None, keepdim=False, *, dtype=None)", vector_norm,
      "sum(abs(x)**ord)**(1/ord), with no overflow on the way. Order 0 counts the elements that are "

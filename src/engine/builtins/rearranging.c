@@ -229,13 +229,8 @@ static Value nonzero(const Call *call)
     Graph *graph = call->graph;
     Node *x = argument_tensor(call, 0);
     bool as_tuple = argument_flag(call, 1);
-    Node *indices[MAX_RANK] = {node_mask_positions(graph, node_truth(graph, x))};
-    for (int dim = x->rank - 1; dim > 0; dim--) {
-        Node *size = node_integer(graph, x->shape[dim] ? x->shape[dim] : 1), *rest = indices[0];
-        indices[0] = node_binary(graph, OP_FLOOR_DIVIDE, rest, size);
-        indices[dim] = node_sub(graph, rest, node_mul(graph, indices[0], size));
-    }
-    int count = x->rank ? x->rank : 1;
+    Node *indices[MAX_RANK];
+    int count = node_mask_indices(graph, node_truth(graph, x), indices);
     if (as_tuple)
         return value_tuple_of_nodes(call->context, indices, count);
     Node *rows =

@@ -39,10 +39,18 @@ static Value flatten(const Call *call)
     return value_of_node(node_reshape(call->graph, x, &shape));
 }
 
+/* The dims in the "*" parameter that follows x; all of them if it is empty or holds None. */
+static DimSet listed_dims(const Call *call, const Node *x)
+{
+    const Tuple *given = call->arguments[1].tuple;
+    bool is_all = given->count == 0 || (given->count == 1 && given->items->kind == VALUE_NONE);
+    return is_all ? dims_all(x->rank) : argument_dims(call, 1, x->rank);
+}
+
 static Value squeeze(const Call *call)
 {
     Node *x = argument_tensor(call, 0);
-    DimSet asked = argument_dims(call, 1, x->rank), single = 0;
+    DimSet asked = listed_dims(call, x), single = 0;
     for (int dim = 0; dim < x->rank; dim++)
         single |= x->shape[dim] == 1 ? dim_bit(dim) : 0;
     return value_of_node(node_squeeze(call->graph, x, asked & single));
@@ -168,7 +176,7 @@ static Value split(const Call *call)
 static Value flip(const Call *call)
 {
     Node *x = argument_tensor(call, 0);
-    DimSet dims = argument_dims(call, 1, x->rank) & dims_all(x->rank);
+    DimSet dims = listed_dims(call, x);
     return value_of_node(node_flip(call->graph, x, dims));
 }
 
@@ -218,7 +226,7 @@ const Builtin shape_builtins[] = {
      .alias = "view"},
     {"flatten(x, start_dim=0, end_dim=-1)", flatten, "Merges a run of dimensions into one.",
      .example = "flatten(zeros(2, 3, 4), 1).shape", .takes = TAKES_ALL},
-    {"squeeze(x, dim=None)", squeeze, "Drops the dimensions of size 1: all, or those among dim.",
+    {"squeeze(x, *dim)", squeeze, "Drops the dimensions of size 1: all, or those among dim.",
      .example = "squeeze(zeros(1, 3, 1)).shape", .takes = TAKES_ALL, .probe = "squeeze(x[:1])"},
     {"unsqueeze(x, dim)", unsqueeze, "Adds a dimension of size 1.",
      .example = "unsqueeze([1, 2], 0)", .takes = TAKES_ALL, .probe = "unsqueeze(x, 1)"},
@@ -246,7 +254,7 @@ const Builtin shape_builtins[] = {
      "A tuple of at most that many pieces, of one size but for a shorter last one.",
      .example = "chunk(arange(5), 2)[0]", .takes = TAKES_ALL, .probe = "chunk(x, 2, 1)[1]",
      .variant = 1},
-    {"flip(x, dims=None)", flip, "Reverses the order along some dimensions, or all.",
+    {"flip(x, *dims)", flip, "Reverses the order along some dimensions, or all.",
      .example = "flip([[1, 2], [3, 4]], 1)", .takes = TAKES_ALL},
     {"unfold(x, dimension, size, step)", unfold,
      "Sliding windows along a dimension, each laid along a new last one.",

@@ -218,12 +218,16 @@ static const char *habit_hint(const char *name)
         {"array", "write a list, [1, 2], or tensor(x)"},
         {"asarray", "write a list, [1, 2], or tensor(x)"},
         {"astype", "write x.to(dtype)"},
-        {"concatenate", "use cat"},
+        {"concat", "use cat"},
+        {"type_as", "write x.to(other)"},
+        {"swapaxes", "use transpose"},
+        {"clamp_min", "write clamp(x, min=...)"},
+        {"clamp_max", "write clamp(x, max=...)"},
+        {"empty", "use zeros"},
+        {"empty_like", "use zeros_like"},
+        {"tolist", "a tensor prints, unpacks and loops as a list would"},
         {"conjugate", "use conj"},
-        {"clip", "use clamp"},
         {"expand_dims", "use unsqueeze"},
-        {"size", "write x.shape, x.shape[0] or numel(x)"},
-        {"dim", "the number of dimensions is x.ndim"},
         {"reversed", "write items[::-1]"},
         {"append", "collect tensors in a tuple, t += (x,), and stack(t) them"},
         {"backward", "take gradients of a function: grad(f)(x)"},
@@ -240,6 +244,8 @@ void fail_unknown_name(const Frame *frame, const char *name, bool is_called)
 {
     Context *context = &frame->engine->context;
     const char *what = is_called ? "function" : "name", *hint = habit_hint(name);
+    if (is_called && strcmp(name, "t") == 0)
+        hint = "write x.T";
     if (hint) {
         context_fail(context, "unknown %s '%s'; %s", what, name, hint);
         return;

@@ -109,20 +109,22 @@ void rows_free(Engine *engine)
         object_release(&bound->defaults->object);
 }
 
-static bool is_plain(const Signature *signature, int index)
+/* A * parameter may be named to give it one argument, as in PyTorch's zeros(size=(2, 3)). */
+static bool takes_keyword(const Signature *signature, int index)
 {
-    return index != signature->star && index != signature->keywords;
+    return index != signature->keywords && (index != signature->star || signature->keywords < 0);
 }
 
-/* NumPy's names for PyTorch's parameters. */
+/* NumPy's names for PyTorch's parameters, and PyTorch's name for the main operand. */
 static int find_by_alias(const Signature *signature, const char *name)
 {
-    static const char *const aliases[][2] = {{"axis", "dim"}, {"axis", "dims"},
-                                             {"axes", "dim"}, {"axes", "dims"},
-                                             {"dim", "dims"}, {"keepdims", "keepdim"}};
+    static const char *const aliases[][2] = {
+        {"axis", "dim"}, {"axis", "dims"},        {"axes", "dim"},   {"axes", "dims"},
+        {"dim", "dims"}, {"keepdims", "keepdim"}, {"shape", "size"}, {"input", "y"},
+        {"input", "x"},  {"input", "z"},          {"input", "A"}};
     for (int alias = 0; alias < COUNT_OF(aliases); alias++)
         for (int index = 0; index < signature->count; index++)
-            if (strcmp(name, aliases[alias][0]) == 0 && is_plain(signature, index) &&
+            if (strcmp(name, aliases[alias][0]) == 0 && takes_keyword(signature, index) &&
                 strcmp(signature->names[index]->name, aliases[alias][1]) == 0)
                 return index;
     return -1;
@@ -131,7 +133,7 @@ static int find_by_alias(const Signature *signature, const char *name)
 static int find_parameter(const Signature *signature, const Symbol *name)
 {
     for (int index = 0; index < signature->count; index++)
-        if (signature->names[index] == name && is_plain(signature, index))
+        if (signature->names[index] == name && takes_keyword(signature, index))
             return index;
     return find_by_alias(signature, name->name);
 }
@@ -141,7 +143,7 @@ static __attribute__((cold)) bool fail_keyword(Context *context, const Signature
 {
     Suggestion suggestion = {name->name};
     for (int index = 0; index < signature->count; index++)
-        if (is_plain(signature, index))
+        if (takes_keyword(signature, index))
             suggestion_consider(&suggestion, signature->names[index]->name,
                                 signature->names[index]->length);
     return context_fail(context, "%s: has no parameter '%s'%s", signature->name, name->name,
@@ -171,6 +173,9 @@ static bool bind_keywords(Context *context, const Signature *signature, const Ar
         if (index < 0) {
             Value both[] = {value_string(context, name->name, name->length), values[keyword]};
             *pair++ = value_retain(value_tuple(context, both, 2));
+        } else if (index == signature->star && parameters[index].kind == VALUE_TUPLE &&
+                   parameters[index].tuple->count == 0) {
+            parameters[index] = value_tuple(context, &values[keyword], 1);
         } else if (parameters[index].kind != VALUE_ABSENT) {
             return context_fail(context, "%s: '%s' is given twice", signature->name,
                                 signature->names[index]->name);

@@ -101,3 +101,15 @@ static Node *update_gradient(Graph *graph, const Backward *backward, int input)
     return mask_fill(graph, cotangent, mask,
                      node_cast(graph, node_integer(graph, 0), cotangent->dtype));
 }
+
+int node_mask_indices(Graph *graph, Node *mask, Node *indices[MAX_RANK])
+{
+    indices[0] = node_mask_positions(graph, mask);
+    for (int dim = mask->rank - 1; dim > 0; dim--) {
+        Node *size = node_integer(graph, mask->shape[dim] ? mask->shape[dim] : 1);
+        Node *rest = indices[0];
+        indices[0] = node_binary(graph, OP_FLOOR_DIVIDE, rest, size);
+        indices[dim] = node_sub(graph, rest, node_mul(graph, indices[0], size));
+    }
+    return mask->rank ? mask->rank : 1;
+}

@@ -14,6 +14,10 @@ Node *node_mask_update(Graph *graph, Node *x, Node *mask, Node *values);
 /* The row-major positions of the true elements. */
 Node *node_mask_positions(Graph *graph, Node *mask);
 
+/* Their indices, as one vector for each dimension, or for a mask that has none, one vector. Returns
+ * how many vectors that is. */
+int node_mask_indices(Graph *graph, Node *mask, Node *indices[MAX_RANK]);
+
 /* Values that are to be assigned, broadcast to the shape of their target. As in NumPy, they may
  * have more dimensions than it, of size 1. */
 Node *node_fitted(Graph *graph, Node *values, const Dims *target);
