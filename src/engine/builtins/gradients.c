@@ -142,8 +142,8 @@ static Value evaluate_gradient(const Call *call)
     Recording recording;
     if (!record_captured(call, &recording))
         return value_none();
-    Node *loss = recording.outputs.at[0].node;
-    if (recording.result.kind != VALUE_TENSOR)
+    Node *loss = recording.result.kind == VALUE_TENSOR ? recording.result.tensor : NULL;
+    if (!loss)
         call_fail(call, "the function must give one real number, not a tuple");
     else if (loss->rank || node_is_complex(loss))
         call_fail(call,
