@@ -10,8 +10,6 @@
 #include "engine/cpu/kernel.h"
 #include "engine/math/scalar.h"
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
-
 typedef union Plane {
     uint8_t bytes[BLOCK_SIZE * 8];
     int32_t i32[BLOCK_SIZE];
