@@ -25,7 +25,7 @@ NO_BFLOAT = {"complex", "polar", "view_as_complex"}
 
 # BLAS, LAPACK and FFTW round differently on different numbers of threads.
 LIBRARY_FAMILIES = {"Products", "Linear algebra", "Factorisations", "Norms"}
-LIBRARY_FAMILIES |= {"Fourier transforms", "Signals", "Filters"}
+LIBRARY_FAMILIES |= {"Fourier transforms", "Interpolation", "Filters"}
 LIBRARY_USERS = {"cov", "corrcoef"}
 
 AGREE = """

@@ -1,3 +1,4 @@
+/* Matrices as products of triangles, of orthonormal columns, or of their spectra. */
 #include "engine/builtins/families.h"
 #include "engine/graph/linalg.h"
 

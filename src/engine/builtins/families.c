@@ -20,7 +20,7 @@ const Family builtin_families[] = {
     {"Norms", norm_builtins},
     {"Fourier transforms", fourier_builtins},
     {"Filters", filter_builtins},
-    {"Signals", signal_builtins},
+    {"Interpolation", interpolation_builtins},
     {"Gradients", gradient_builtins},
     {"Devices", device_builtins},
     {"Files", file_builtins},

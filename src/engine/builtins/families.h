@@ -25,7 +25,7 @@ extern const Builtin factorisation_builtins[];
 extern const Builtin norm_builtins[];
 extern const Builtin fourier_builtins[];
 extern const Builtin filter_builtins[];
-extern const Builtin signal_builtins[];
+extern const Builtin interpolation_builtins[];
 extern const Builtin gradient_builtins[];
 extern const Builtin device_builtins[];
 extern const Builtin file_builtins[];

@@ -1,3 +1,4 @@
+/* Convolution, recursive filters, and the windows that design them. */
 #include <math.h>
 
 #include "engine/builtins/families.h"

@@ -1,3 +1,4 @@
+/* Fourier transforms of signals, whole or frame by frame, and their frequencies. */
 #include "engine/graph/fourier.h"
 
 #include <math.h>

@@ -1,3 +1,4 @@
+/* The sizes of vectors and matrices. */
 #include <math.h>
 
 #include "engine/builtins/families.h"

@@ -1,3 +1,4 @@
+/* Matrix products, and the sums of products that are made of them. */
 #include <string.h>
 
 #include "engine/builtins/families.h"

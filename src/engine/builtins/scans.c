@@ -1,5 +1,6 @@
 /* Running totals, differences and integrals along one dimension. */
 #include <inttypes.h>
+#include <math.h>
 
 #include "engine/builtins/families.h"
 #include "engine/graph/arrange.h"
@@ -104,6 +105,34 @@ static Value trapezoid(const Call *call)
     return value_of_node(node_cast(graph, node_scale(graph, total, 0.5), dtype));
 }
 
+/* Whole periods are counted, rather than corrections added up, so no error gathers on the way. */
+static Value unwrap(const Call *call)
+{
+    Graph *graph = call->graph;
+    Node *x = node_inexact(graph, argument_tensor(call, 0));
+    int dim = argument_dim(call, 2, x->rank);
+    double period = argument_given(call, 3) ? argument_real(call, 3) : 2 * M_PI;
+    double threshold = argument_given(call, 1) ? argument_real(call, 1) : period / 2;
+    if (node_is_complex(x) || x->rank == 0)
+        return call_fail(call, "needs a sequence of real phases");
+    if (!(period > 0))
+        return call_fail(call, "the period must be positive");
+    if (x->count == 0)
+        return value_of_node(x);
+    Node *phase = node_widen(graph, x), *steps = node_with_previous(graph, OP_SUB, phase, dim);
+
+    /* A jump of exactly half a period is left as it is. */
+    Node *size = node_abs(graph, steps);
+    Node *excess =
+        node_sub(graph, node_div(graph, size, node_float(graph, period)), node_float(graph, 0.5));
+    Node *turns = node_binary(graph, OP_COPYSIGN, node_unary(graph, OP_CEIL, excess), steps);
+    turns = node_where(graph, node_less(graph, size, node_float(graph, threshold)),
+                       node_integer(graph, 0), turns);
+    turns = node_pad(graph, node_cumsum(graph, turns, dim), dim, 1, 0, PAD_CONSTANT);
+    return value_of_node(
+        node_narrow(graph, node_sub(graph, phase, node_scale(graph, turns, period)), x->dtype));
+}
+
 const Builtin scan_builtins[] = {
     {"cumsum(x, dim=None, *, dtype=None)", cumulative,
      "The running sum along dim, which a vector need not name.", .example = "cumsum([1, 2, 3])",
@@ -123,5 +152,8 @@ const Builtin scan_builtins[] = {
     {"trapezoid(y, x=None, *, dx=None, dim=-1)", trapezoid,
      "The integral by the trapezoidal rule, of values at the points x, or dx apart, or 1.",
      .example = "t = linspace(0, 1, 5); trapezoid(t^2, t)", .takes = TAKES_ALL},
+    {"unwrap(p, discont=None, dim=-1, *, period=None)", unwrap,
+     "Removes the jumps from a phase by adding whole periods, of 2 pi unless given.",
+     "unwrap([350, 355, 0, 5], period=360)", TAKES_REAL},
     {0},
 };

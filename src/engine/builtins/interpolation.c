@@ -1,3 +1,4 @@
+/* Curves through points: straight lines between them, and polynomials. */
 #include <math.h>
 
 #include "engine/builtins/families.h"
@@ -5,40 +6,11 @@
 #include "engine/graph/generate.h"
 #include "engine/graph/linalg.h"
 #include "engine/graph/matmul.h"
-#include "engine/graph/scan.h"
 #include "engine/graph/sort.h"
 
 static Dtype inexact_type(Graph *graph, Node *const *operands, int count)
 {
     return context_inexact(graph->context, node_result_type(graph, operands, count));
-}
-
-/* Whole periods are counted, rather than corrections added up, so no error gathers on the way. */
-static Value unwrap(const Call *call)
-{
-    Graph *graph = call->graph;
-    Node *x = node_inexact(graph, argument_tensor(call, 0));
-    int dim = argument_dim(call, 2, x->rank);
-    double period = argument_given(call, 3) ? argument_real(call, 3) : 2 * M_PI;
-    double threshold = argument_given(call, 1) ? argument_real(call, 1) : period / 2;
-    if (node_is_complex(x) || x->rank == 0)
-        return call_fail(call, "needs a sequence of real phases");
-    if (!(period > 0))
-        return call_fail(call, "the period must be positive");
-    if (x->count == 0)
-        return value_of_node(x);
-    Node *phase = node_widen(graph, x), *steps = node_with_previous(graph, OP_SUB, phase, dim);
-
-    /* A jump of exactly half a period is left as it is. */
-    Node *size = node_abs(graph, steps);
-    Node *excess =
-        node_sub(graph, node_div(graph, size, node_float(graph, period)), node_float(graph, 0.5));
-    Node *turns = node_binary(graph, OP_COPYSIGN, node_unary(graph, OP_CEIL, excess), steps);
-    turns = node_where(graph, node_less(graph, size, node_float(graph, threshold)),
-                       node_integer(graph, 0), turns);
-    turns = node_pad(graph, node_cumsum(graph, turns, dim), dim, 1, 0, PAD_CONSTANT);
-    return value_of_node(
-        node_narrow(graph, node_sub(graph, phase, node_scale(graph, turns, period)), x->dtype));
 }
 
 /* Sorts the knots within one period, and repeats the last before it and the first after it. */
@@ -160,10 +132,7 @@ static Value polyfit(const Call *call)
         node_cast(graph, node_least_squares(graph, "polyfit", powers, y, rcond), dtype));
 }
 
-const Builtin signal_builtins[] = {
-    {"unwrap(p, discont=None, dim=-1, *, period=None)", unwrap,
-     "Removes the jumps from a phase by adding whole periods, of 2 pi unless given.",
-     "unwrap([350, 355, 0, 5], period=360)", TAKES_REAL},
+const Builtin interpolation_builtins[] = {
     {"interp(x, xp, fp, left=None, right=None, period=None)", interp,
      "Linear interpolation at x between the points (xp, fp), whose xp increase.",
      "interp([0.5, 3], [0, 1, 2], [0, 10, 40])", TAKES_ALL,
