@@ -54,6 +54,16 @@ def log_erfc(t: Real) -> Real:
     return mp.log(mp.erfc(1 + t))
 
 
+def erfc_excess(t: Real) -> Real:
+    x = 3 * (1 + t) / (1 - t)
+    return ((1 + 2 * x) * mp.erfc(x) * mp.exp(x * x) - 1) / share(t)
+
+
+def share(t: Real) -> Real:
+    return (1 + t) / 2
+
+
+ERFC = "(1 + 2x) exp(x^2) erfc(x) = 1 + q p(2q - 1), q = x / (x + 3)"
 ODD, EVEN = "(x) = x + x^3 p(x^2)", "(x) = 1 + x^2 p(x^2)"
 FITS = [
     Fit("exp_tail", "exp(x) = 1 + x + x^2 p(x)", lambda x: (mp.expm1(x) - x) / x**2, abs, -0.35,
@@ -74,6 +84,8 @@ FITS = [
         lambda _: 1, 0, 1, 0.3),
     Fit("erf_far", "erfc(1 + x) = exp(p(x))", log_erfc, lambda t: mp.erfc(1 + t), 0, 3, 0.3, (32,)),
     Fit("erf_far", "erfc(1 + x) = exp(p(x))", log_erfc, lambda t: mp.erfc(1 + t), 0, 5, 0.3, (64,)),
+    Fit("erfc_excess", ERFC, erfc_excess, share, -1, 0.55, 0.3, (32,)),
+    Fit("erfc_excess", ERFC, erfc_excess, share, -1, 0.81, 0.3, (64,)),
 ]  # fmt: skip
 
 

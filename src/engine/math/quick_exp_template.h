@@ -171,3 +171,17 @@ QUICK T R(quick_erf)(T x)
     T far = 1 - R(exp_of_moderate)(R(erf_far)(size - 1));
     return R(flip)(size > BY_WIDTH(4, 6) ? 1 : size < 1 ? near : far, x);
 }
+
+/* At the limit the result is 0. The square and the divisor, which hold all that varies quickly, are
+ * exact. */
+QUICK T R(quick_erfc)(T x)
+{
+    T size = R(clamp_size)(LIBM(fabs)(x), BY_WIDTH(10.25f, 27.3)), share = size / (size + 3);
+    T excess = share * R(erfc_excess)(LIBM(fma)(2, share, -1));
+    REDUCED reduced = R(reduce_by_ln2)(R(exact_product)(-size, size));
+    PAIR growth = R(ordered_sum)(1, reduced.rest.high + R(expm1_excess)(reduced.rest));
+    PAIR product = R(ordered_sum)(growth.high, LIBM(fma)(growth.high, excess, growth.low));
+    T ratio = R(pair_ratio)(product, R(exact_sum)(1, size + size));
+    T value = ratio * R(power_of_two)(reduced.steps + 64) * (T)0x1p-64;
+    return x < 0 ? 2 - value : value;
+}

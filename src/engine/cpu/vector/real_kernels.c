@@ -20,9 +20,8 @@
     X(ASIN, asin, fused) X(ACOS, acos, fused) X(ATAN, atan, fused) \
     X(SINH, sinh, fused) X(COSH, cosh, fused) X(TANH, tanh, fused) \
     X(ASINH, asinh, fused) X(ACOSH, acosh, fused) X(ATANH, atanh, fused) \
-    X(SIGMOID, sigmoid, fused) X(SINC, sinc, fused) X(ERF, erf, fused)
-#define SLEEF_OPS(X) \
-    X(ERFC, erfc, by_vectors) X(LGAMMA, lgamma, by_vectors) X(FACTORIAL, factorial, by_vectors)
+    X(SIGMOID, sigmoid, fused) X(SINC, sinc, fused) X(ERF, erf, fused) X(ERFC, erfc, fused)
+#define SLEEF_OPS(X) X(LGAMMA, lgamma, by_vectors) X(FACTORIAL, factorial, by_vectors)
 /* clang-format on */
 
 /* SLEEF's functions are named by the vector function ABI: the instruction set, then the lanes. */

@@ -74,7 +74,6 @@ QUICK void R(fused_binary)(KERNEL_PARAMETERS, T (*quick)(T, T), T (*careful)(T, 
     R(quick_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL, careful);
 }
 
-VECTOR R(sleef_erfc)(VECTOR x) SLEEF_SYMBOL("erfc");
 VECTOR R(sleef_lgamma)(VECTOR x) SLEEF_SYMBOL("lgamma");
 VECTOR R(sleef_tgamma)(VECTOR x) SLEEF_SYMBOL("tgamma");
 
@@ -84,11 +83,6 @@ QUICK VECTOR R(sleef_factorial)(VECTOR x)
 }
 
 /* Where SLEEF keeps within its bounds. */
-QUICK bool R(suits_erfc)(T x)
-{
-    return !isnan(x);
-}
-
 QUICK bool R(suits_lgamma)(T x)
 {
     return R(abs)(x) > LEAST_NORMAL && x > -1000 && x < BY_WIDTH(1e30f, 1e300);
