@@ -1,5 +1,6 @@
 /* Shares a batch of matrices among the threads, and finds the first of them that has no answer. */
 #include <math.h>
+#include <omp.h>
 
 #include "engine/core/resources.h"
 #include "engine/cpu/cpu.h"
@@ -98,7 +99,12 @@ static void sweep_from(Sweep *sweep, int64_t matrix)
     double share = (double)sweep->count / sweep->group / (4 * threads);
     sweep->chunk = sweep->group * (1 + (int64_t)fmin(work_per_chunk / work, share));
     if (threads == 1) {
+        /* Left to itself, OpenBLAS shares out even work that is done before a thread wakes. */
+        int usual = omp_get_max_threads();
+        if (resources_threads(sweep->context, work / 16) == 1)
+            omp_set_num_threads(1);
         run_chunks(sweep, resources_threads(sweep->context, m * n / 4));
+        omp_set_num_threads(usual);
         return;
     }
 #pragma omp parallel num_threads(threads)
@@ -112,7 +118,8 @@ static void choose_kernel(Sweep *sweep)
     SmallBatch *batch = &sweep->batch;
     batch->n = (int)a->shape[a->rank - 1];
     batch->r = b ? (int)b->shape[b->rank - 1] : 0;
-    if (batch->n > SMALL_SIDE || batch->r > SMALL_WIDTH)
+    bool may_be_larger = sweep->count >= FEWEST_OF_A_BATCH && call->routine != ROUTINE_MATRIX_EXP;
+    if (batch->n > (may_be_larger ? SMALL_SIDE : TINY_SIDE) || batch->r > SMALL_WIDTH)
         return;
     const SmallKernels *kernels = ISA_SELECT(small_matrix_kernels);
     sweep->kernel = kernels->find(a->dtype, call->routine);

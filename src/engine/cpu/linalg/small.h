@@ -1,4 +1,4 @@
-/* Matrices up to 8 by 8, several at once: each lane of a vector register works on a matrix of its
+/* Matrices up to 16 by 16, several at once: each lane of a vector register works on a matrix of its
  * own, so that no branch or shuffle depends on the data.
  *
  * A kernel serves ordinary matrices only. It reports every one that is not finite, nearly singular
@@ -8,7 +8,10 @@
 #include "engine/core/routine.h"
 #include "engine/cpu/isa.h"
 
-enum { SMALL_SIDE = 8, SMALL_WIDTH = 32 }; /* the most rows of A, and columns of B */
+enum { SMALL_SIDE = 16, SMALL_WIDTH = 32 }; /* the most rows of A, and columns of B */
+
+/* Past this side, only elimination gains on LAPACK, and only if the lanes are kept busy. */
+enum { TINY_SIDE = 8, FEWEST_OF_A_BATCH = 4 };
 
 /* A pivot that is this much smaller than the terms that made it calls for a closer look. */
 #define SUSPECT_PIVOT (BITS == 64 ? 0x1p-36f : 0x1p-15f)

@@ -134,7 +134,7 @@ static inline E TYPED(constant)(double value)
     return (E){.re = (V){0} + (REAL)value};
 }
 
-static Mask TYPED(not_finite)(const E *x, int length)
+static inline Mask TYPED(not_finite)(const E *x, int length)
 {
     Mask found = {0};
     for (int at = 0; at < length; at++)
@@ -164,9 +164,22 @@ static __attribute__((noinline)) void TYPED(unzip)(REAL *restrict to, const REAL
     }
 }
 
+/* By selections: if lanes are assigned, GCC joins them in memory, and the load waits for them. */
+ALWAYS_INLINE V TYPED(spaced)(const REAL *x, int64_t step)
+{
+    V result = x[0] - (V){0};
+    UNROLLED
+    for (int lane = 1; lane < LANES; lane++) {
+        Mask only = {0};
+        only[lane] = -1;
+        result = TYPED(choose)(only, x[lane * step] - (V){0}, result);
+    }
+    return result;
+}
+
 /* Reads `count` matrices of `area` elements, from the `first` of an array. Idle lanes repeat the
  * first one. */
-static void TYPED(load)(E *to, const void *array, int64_t first, int area, int count)
+ALWAYS_INLINE void TYPED(load_sized)(E *to, const void *array, int64_t first, int area, int count)
 {
     int length = area * PARTS;
     const REAL *from = (const REAL *)array + first * length;
@@ -181,12 +194,8 @@ static void TYPED(load)(E *to, const void *array, int64_t first, int area, int c
     for (int at = 0; at < length; at++) /* the next group, while this one is worked on */
         __builtin_prefetch(from + (length + at) * LANES, 0, 2);
     if (length % 2) { /* each load of a shuffle would straddle two stores, and wait for them */
-        for (int at = 0; at < length; at++) {
-            V plane;
-            for (int lane = 0; lane < LANES; lane++)
-                plane[lane] = from[lane * length + at];
-            ((V *)to)[at] = plane;
-        }
+        for (int at = 0; at < length; at++)
+            ((V *)to)[at] = TYPED(spaced)(from + at, length);
         return;
     }
     E spare[SMALL_SIDE * SMALL_WIDTH];
@@ -197,11 +206,20 @@ static void TYPED(load)(E *to, const void *array, int64_t first, int area, int c
     }
 }
 
+static void TYPED(load)(E *to, const void *array, int64_t first, int area, int count)
+{
+    TYPED(load_sized)(to, array, first, area, count);
+}
+
 /* The reverse, which overwrites its source. */
 static void TYPED(store)(E *elements, void *array, int64_t first, int area, int count)
 {
     int length = area * PARTS;
     REAL *from = (REAL *)elements, *to = (REAL *)array + first * length;
+    if (count == LANES && length == 1) {
+        memcpy(to, from, sizeof(V));
+        return;
+    }
     if (count < LANES || length % 2) {
         for (int lane = 0; lane < count; lane++)
             for (int at = 0; at < length; at++)

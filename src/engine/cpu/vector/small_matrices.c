@@ -6,7 +6,7 @@
 #include "engine/cpu/linalg/taylor.h"
 #include "engine/cpu/vector/simd.h"
 
-enum { SMALL_AREA = SMALL_SIDE * SMALL_SIDE };
+enum { SMALL_AREA = SMALL_SIDE * SMALL_SIDE, TINY_AREA = TINY_SIDE * TINY_SIDE };
 
 #define LINALG_TEMPLATE "engine/cpu/vector/small_matrices_template.h"
 #include "engine/cpu/linalg/each_dtype.h"

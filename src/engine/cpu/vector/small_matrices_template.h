@@ -105,20 +105,31 @@ static uint32_t TYPED(inverse)(const SmallBatch *batch, int64_t first, int count
     return TYPED(finish)(x, doubt, batch, first, count);
 }
 
-/* The determinant, or its sign and logarithm. */
-static uint32_t TYPED(determinant)(const SmallBatch *batch, int64_t first, int count)
+/* A constant n unrolls the loops, whose counting would take longer than their arithmetic. */
+ALWAYS_INLINE Mask TYPED(multiply_pivots)(E *result, const SmallBatch *batch, int64_t first,
+                                          int count, int n)
 {
     const REAL safe = BITS == 64 ? (REAL)0x1p+500 : 0x1p+100f;
     E a[SMALL_AREA];
-    int n = batch->n;
-    Mask odd = {0}, doubt = TYPED(load_a)(a, batch, first, count);
+    TYPED(load_sized)(a, batch->a, first, n * n, count);
+    Mask odd = {0}, doubt = TYPED(not_finite)(a, n * n);
     doubt |= TYPED(eliminate)(a, n, a, 0, &odd);
     E product = TYPED(select)(odd, TYPED(constant)(-1), TYPED(constant)(1));
     for (int k = 0; k < n; k++) {
         product = TYPED(mul)(product, a[k * n + k]);
         doubt |= ~((TYPED(size)(product) > 1 / safe) & (TYPED(size)(product) < safe));
     }
-    product = TYPED(add)(product, (E){0});
+    *result = TYPED(add)(product, (E){0});
+    return doubt;
+}
+
+/* The determinant, or its sign and logarithm. */
+static uint32_t TYPED(determinant)(const SmallBatch *batch, int64_t first, int count)
+{
+    E product;
+    Mask doubt = batch->n == 2   ? TYPED(multiply_pivots)(&product, batch, first, count, 2)
+                 : batch->n == 3 ? TYPED(multiply_pivots)(&product, batch, first, count, 3)
+                                 : TYPED(multiply_pivots)(&product, batch, first, count, batch->n);
     for (int lane = 0; batch->out[1] && lane < count; lane++) {
         V *parts = (V *)&product;
         double real = parts[0][lane], imag = PARTS == 2 ? parts[PARTS - 1][lane] : 0;
@@ -162,7 +173,7 @@ static uint32_t TYPED(cholesky)(const SmallBatch *batch, int64_t first, int coun
 ALWAYS_INLINE void TYPED(multiply_sized)(E *c, const E *a, const E *b, const E *base, int n)
 {
     for (int row = 0; row < n; row++) {
-        E sums[SMALL_SIDE];
+        E sums[TINY_SIDE];
         for (int column = 0; column < n; column++)
             sums[column] = TYPED(mul)(a[row * n], b[column]);
 #pragma GCC unroll 1
@@ -185,7 +196,7 @@ static void TYPED(multiply)(E *c, const E *a, const E *b, const E *base, int n)
     case 5: TYPED(multiply_sized)(c, a, b, base, 5); break;
     case 6: TYPED(multiply_sized)(c, a, b, base, 6); break;
     case 7: TYPED(multiply_sized)(c, a, b, base, 7); break;
-    default: TYPED(multiply_sized)(c, a, b, base, SMALL_SIDE); break;
+    default: TYPED(multiply_sized)(c, a, b, base, TINY_SIDE); break;
     }
 }
 
@@ -203,7 +214,7 @@ static V TYPED(norm)(const E *a, int n)
 
 /* The power of two by which each matrix must be scaled, given its powers 1, 2, 3 and 6. Those that
  * need very many halvings are left in doubt, so that they do not hold up the others. */
-static V TYPED(scaling)(E powers[][SMALL_AREA], int n, Mask *doubt)
+static V TYPED(scaling)(E powers[][TINY_AREA], int n, Mask *doubt)
 {
     enum { MOST_HALVINGS = BITS / 2 - 2 };
     V size = TYPED(norm)(powers[0], n);
@@ -226,7 +237,7 @@ static V TYPED(scaling)(E powers[][SMALL_AREA], int n, Mask *doubt)
 /* See linalg/taylor.h. */
 static uint32_t TYPED(exponential)(const SmallBatch *batch, int64_t first, int count)
 {
-    E terms[TAYLOR_TERMS][SMALL_AREA];
+    E terms[TAYLOR_TERMS][TINY_AREA];
     int n = batch->n;
     Mask doubt = TYPED(load_a)(terms[0], batch, first, count);
     TYPED(multiply)(terms[1], terms[0], terms[0], NULL, n);
