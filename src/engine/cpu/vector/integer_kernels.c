@@ -5,7 +5,7 @@
 #define BITWISE_OPS(X) \
     X(AND, bit_and, binary) X(OR, bit_or, binary) X(XOR, bit_xor, binary) X(NOT, bit_not, unary)
 #define INTEGER_OPS(X) \
-    NUMERIC_OPS(X) X(POW, pow, binary) X(GCD, gcd, binary) \
+    NUMERIC_OPS(X) X(POW, pow, by_squaring) X(GCD, gcd, binary) \
     X(SHIFT_LEFT, shift_left, binary) X(SHIFT_RIGHT, shift_right, binary)
 #define DIVISION_OPS(X) \
     X(FLOOR_DIVIDE, floor_divide, divide) X(REMAINDER, remainder, divide) X(FMOD, fmod, divide)

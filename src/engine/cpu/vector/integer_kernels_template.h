@@ -15,6 +15,33 @@ QUICK bool R(fits_doubles)(const T *a, const T *b, int length)
     return all >> EXACT_BITS == 0;
 }
 
+/* Takes a bit of all the exponents at a time, so that no loop's length depends on one element. */
+QUICK void R(by_squaring)(KERNEL_PARAMETERS, T (*function)(T, T))
+{
+    const T *a = INPUT(0), *b = INPUT(1);
+    T *out = OUTPUT(0), squares[BLOCK_SIZE], bits = 0;
+    for (int i = 0; i < count; i++)
+        bits |= b[i];
+    if (R(is_negative)(bits)) {
+        for (int i = 0; i < count; i++)
+            out[i] = function(a[i], b[i]);
+        return;
+    }
+    int length = padded(count, sizeof(T));
+    INDEPENDENT
+    for (int i = 0; i < length; i++) {
+        squares[i] = a[i];
+        out[i] = b[i] & 1 ? squares[i] : 1;
+    }
+    for (int bit = 1; (bits >>= 1) != 0; bit++) {
+        INDEPENDENT
+        for (int i = 0; i < length; i++) {
+            squares[i] = R(mul)(squares[i], squares[i]);
+            out[i] = R(mul)(out[i], b[i] >> bit & 1 ? squares[i] : 1);
+        }
+    }
+}
+
 QUICK void R(divide)(KERNEL_PARAMETERS, double (*in_doubles)(double, double), T (*function)(T, T))
 {
     const T *a = INPUT(0), *b = INPUT(1);
