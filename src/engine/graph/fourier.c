@@ -1,8 +1,9 @@
 #include "engine/graph/fourier.h"
 
+#include "engine/graph/arrange.h"
 #include "engine/graph/graph.h"
 
-enum { MOST_PLAIN_DIMS = 3 };
+enum { MOST_PLAIN_DIMS = 3, WORTH_MIRRORING = 1 << 18 };
 
 static GradientRule fft_gradient;
 
@@ -85,9 +86,34 @@ static Node *transform_plainly(Graph *graph, Node *x, FftOptions options, int64_
     return options.scale == 1 ? x : node_scale(graph, x, options.scale);
 }
 
+/* Half the spectrum of a real signal is the conjugate of the rest, at the opposite frequencies. */
+static Node *transform_by_symmetry(Graph *graph, Node *x, FftOptions options)
+{
+    bool is_inverse = options.transform == TRANSFORM_INVERSE;
+    options.transform = TRANSFORM_REAL_FORWARD;
+    Node *half = node_fft(graph, x, options, 0);
+    int64_t missing = x->shape[options.halved] / 2 - 1;
+    Node *rest = node_slice(graph, half, options.halved, missing, missing, -1);
+    for (int dim = 0; dim < options.halved; dim++) {
+        int64_t size = x->shape[dim];
+        if (options.dims & dim_bit(dim))
+            rest = node_roll(graph, node_slice(graph, rest, dim, size - 1, size, -1), dim, 1);
+    }
+    Node *parts[] = {half, rest};
+    parts[!is_inverse] = node_conj(graph, parts[!is_inverse]);
+    return node_concat(graph, parts, 2, options.halved);
+}
+
 Node *node_fft(Graph *graph, Node *x, FftOptions options, int64_t length)
 {
     x = node_inexact(graph, node_settle(graph, x));
+    if (options.transform < TRANSFORM_REAL_FORWARD && options.dims && !node_is_complex(x) &&
+        x->count >= WORTH_MIRRORING) {
+        options.halved = MAX_RANK - 1 - __builtin_clzll(options.dims);
+        /* FFTW's real transforms of odd lengths are no faster than its complex ones. */
+        if (x->shape[options.halved] % 2 == 0 && x->shape[options.halved] >= 16)
+            return transform_by_symmetry(graph, x, options);
+    }
     Dtype dtype = dtype_to_complex(x->dtype), wide = dtype_widened(dtype);
     if (options.transform == TRANSFORM_REAL_INVERSE)
         dtype = dtype_to_real(x->dtype);
