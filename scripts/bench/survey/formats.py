@@ -25,6 +25,10 @@ class Format:
     imports: str = ""
     one_stream: bool = True
 
+    @property
+    def suffix(self) -> str:
+        return "txt" if self.name == "plain" else self.name
+
 
 def delimited(name: str, separator: str) -> Format:
     write = f"pl.DataFrame(x).write_csv(path, include_header=False, separator={separator!r})"
@@ -102,7 +106,7 @@ def summary(form: Format, path: str) -> str:
 
 
 def reading(form: Format, way: str) -> Process:
-    path = f"data.{form.name}"
+    path = f"data.{form.suffix}"
     command = {
         "one-liner": summary(form, path),
         "script": '"$TCALC" job.tc',
@@ -115,7 +119,7 @@ def reading(form: Format, way: str) -> Process:
 
 
 def writing(form: Format, way: str) -> Process:
-    path = f"out.{form.name}"
+    path = f"out.{form.suffix}"
     command = {
         "one-liner": f'"$TCALC" x x=x.npy -o {path}',
         "script": '"$TCALC" job.tc',

@@ -25,6 +25,7 @@ CODE = {
     "movedim": "movedim(x, 0, -1)",
     "stft": "stft(v, 64 if n > 64 else 4, return_complex=True)",
     "bincount": "bincount(k, real(v))",
+    "det": "det(a / 3)",
     "svd": "svd(a)[0]",
     "eig": "eig(a)[1]",
     "eigvals": "eigvals(a)",
@@ -34,7 +35,7 @@ CODE = {
 
 # The interval that real inputs are drawn from, where it is not the whole line.
 DOMAIN = {
-    **each("sqrt rsqrt log log2 log10 log1p lgamma digamma factorial pow", "0.1, 10"),
+    **each("sqrt rsqrt log log2 log10 log1p lgamma digamma factorial pow polar", "0.1, 10"),
     **each("floor_divide remainder fmod acosh", "1, 10"),
     **each("asin acos atanh", "-1, 1"),
     **each("prod cumprod", "0.99, 1.01"),
@@ -43,7 +44,8 @@ DOMAIN = {
 # What is compared, where results may differ by chance, in order or in phase.
 CHECK = {
     **each("rand randn randint rand_like randn_like", "np.array([r.size, r.itemsize])"),
-    **each("qr svd eigh lu", "abs(r)"),
+    **each("qr lu", "abs(r)"),
+    **each("svd eigh", "abs(r[:, [0, -1]])"),  # the inner vectors are ill conditioned
     **each("eig eigvals randperm", "np.sort(abs(r), axis=None)"),
 }
 
