@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <math.h>
 #include <spawn.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -32,7 +33,9 @@ bool figure_read(Figure *figure, const Call *call, int first)
                        optional_string(call, first + 3),
                        MEDIUM_TERMINAL,
                        PICTURE_WIDTH,
-                       PICTURE_HEIGHT};
+                       PICTURE_HEIGHT,
+                       .x_unit = 1,
+                       .y_unit = 1};
     if (call->context->failed || !engine_may_use_files(call->engine))
         return false;
     if (!figure->path) {
@@ -103,7 +106,8 @@ bool figure_begin(Figure *figure)
     fprintf(script, "set encoding utf8\nset terminal %s noenhanced size %d,%d\nset tics nomirror\n",
             terminals[figure->medium], figure->width, figure->height);
     if (figure->medium == MEDIUM_TERMINAL) {
-        fputs("set tics scale 0\n", script);
+        /* Drawn last, the frame would hide the extremes, which often lie on it. */
+        fputs("set tics scale 0\nset border back\n", script);
     } else {
         fputs("set tics out\nset grid back linetype 1 linecolor '#e4e4e4'\n", script);
         for (int index = 0; index < COUNT_OF(line_colours); index++)
@@ -115,6 +119,22 @@ bool figure_begin(Figure *figure)
     set_label(figure, "xlabel", figure->x_label);
     set_label(figure, "ylabel", figure->y_label);
     return true;
+}
+
+long double figure_choose_unit(const Figure *figure, const char *axis, double low, double high)
+{
+    double largest = fmax(fabs(low), fabs(high));
+    if (low > high || largest == 0 || (largest > 1e-290 && largest < 1e290))
+        return 1;
+    int exponent = (int)floor(log10(largest));
+    fprintf(figure->script, "set format %s '%%ge%+d'\n", axis, exponent);
+    return powl(10, exponent);
+}
+
+void figure_add_point(const Figure *figure, double x, double y)
+{
+    fprintf(figure->script, "%s %s\n", number_text(number_float((double)(x / figure->x_unit))).text,
+            number_text(number_float((double)(y / figure->y_unit))).text);
 }
 
 /* With these as its standard input, output and error. Returns 0 or an errno. */

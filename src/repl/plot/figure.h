@@ -18,6 +18,7 @@ typedef struct Figure {
     Medium medium;
     int width, height; /* in pixels, or in characters */
     FILE *script;
+    long double x_unit, y_unit; /* what coordinates are divided by; see figure_choose_unit() */
 } Figure;
 
 /* Reads FIGURE_PARAMETERS, of which the first is argument number `first`. */
@@ -25,6 +26,14 @@ bool figure_read(Figure *figure, const Call *call, int first);
 
 /* Starts the script, for the caller to add a plot command and its data. */
 bool figure_begin(Figure *figure);
+
+/* gnuplot leaves out, without a word, what lies near the ends of a double's range. So an axis whose
+ * values run from `low` to `high` there is given a power of ten as its unit, which its numbers then
+ * show. Returns the unit: usually 1. */
+long double figure_choose_unit(const Figure *figure, const char *axis, double low, double high);
+
+/* Adds a line of data to the script. */
+void figure_add_point(const Figure *figure, double x, double y);
 
 /* Adds a text to the script as a string that means nothing else. */
 void figure_quote(const Figure *figure, const char *text);

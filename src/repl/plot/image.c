@@ -180,8 +180,9 @@ static void print_image(const Figure *figure, Image *image)
 }
 
 /* The pixels come with their colours; the palette only serves the scale beside them. */
-static void write_scale(FILE *script, const Image *image)
+static void write_scale(const Figure *figure, const Image *image)
 {
+    FILE *script = figure->script;
     if (image->is_complex) {
         fprintf(script,
                 "set palette defined (0 'cyan', 1 'blue', 2 'magenta', 3 'red', 4 'yellow', 5 "
@@ -195,9 +196,11 @@ static void write_scale(FILE *script, const Image *image)
     for (int stop = 0; stop < COUNT_OF(ramp); stop++)
         fprintf(script, "%s%d '#%02x%02x%02x'", stop ? ", " : "", stop, ramp[stop].red,
                 ramp[stop].green, ramp[stop].blue);
-    Interval range = image->range;
-    fprintf(script, ")\nset cbrange [%.17g:%.17g]\n", range.low,
-            range.high > range.low ? range.high : range.low + fmax(1, fabs(range.low)));
+    fputs(")\n", script);
+    long double unit = figure_choose_unit(figure, "cb", image->range.low, image->range.high);
+    double low = (double)(image->range.low / unit), high = (double)(image->range.high / unit);
+    fprintf(script, "set cbrange [%.17g:%.17g]\n", low,
+            high > low ? high : low + fmax(1, fabs(low)));
 }
 
 /* Fewer pixels than the frame has, or gnuplot would drop some. */
@@ -214,7 +217,7 @@ static void write_image(Figure *figure, Image *image)
         return;
     FILE *script = figure->script;
     double across = columns / width, down = rows / height;
-    write_scale(script, image);
+    write_scale(figure, image);
     fprintf(script, "unset grid\nset xrange [-0.5:%.17g]\nset yrange [%.17g:-0.5]\n", columns - 0.5,
             rows - 0.5);
     fputs(has_square_pixels ? "set size ratio -1\n" : "", script);

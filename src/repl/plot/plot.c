@@ -1,5 +1,6 @@
 #include "repl/plot/plot.h"
 
+#include <float.h>
 #include <inttypes.h>
 #include <sys/param.h>
 
@@ -92,6 +93,17 @@ static bool has_finite_point(const Chart *chart)
     return false;
 }
 
+static void choose_units(Figure *figure, const Chart *chart)
+{
+    int64_t count = chart->first.count;
+    Interval across = interval_cover(interval_empty(), chart->first.x, count),
+             up = interval_empty();
+    for (int index = 0; index < chart->count; index++)
+        up = interval_cover(up, chart_series(chart, index).y, count);
+    figure->x_unit = figure_choose_unit(figure, "x", across.low, across.high);
+    figure->y_unit = figure_choose_unit(figure, "y", up.low, up.high);
+}
+
 static const char *style_of(const Figure *figure, const Chart *chart, bool dots)
 {
     if (!dots && chart->first.count > 1)
@@ -123,7 +135,8 @@ static Value plot(const Call *call)
         return call_fail(call, "there is no finite point to draw");
     if (!figure_begin(&figure))
         return value_none();
-    if (in_plane && figure.medium != MEDIUM_TERMINAL)
+    choose_units(&figure, &chart);
+    if (in_plane && figure.medium != MEDIUM_TERMINAL && figure.x_unit == figure.y_unit)
         fputs("set size ratio -1\n", figure.script);
     if (!dots)
         fputs("set autoscale xfix\n", figure.script);
@@ -145,7 +158,8 @@ static int choose_bins(const Figure *figure, const Node *x, Interval *range)
         call_fail(call, "bins must be from 1 to %d, not %" PRId64, MOST_BINS, bins);
     if (range->low == range->high) {
         double margin = fmax(0.5, fabs(range->low) / 16);
-        *range = (Interval){range->low - margin, range->high + margin};
+        *range =
+            (Interval){fmax(range->low - margin, -DBL_MAX), fmin(range->high + margin, DBL_MAX)};
         return (int)MAX(bins, 1);
     }
     if (bins > 0)
@@ -170,8 +184,8 @@ static void write_bins(const Figure *figure, const Series *series, Interval rang
             counts[interval_part(range, sample(series->y, index), bins)]++;
     for (int bin = 0; bin <= bins; bin++) {
         double share = (double)bin / bins, edge = range.low * (1 - share) + range.high * share;
-        fprintf(figure->script, "%.17g %" PRId64 "\n%.17g %" PRId64 "\n", edge,
-                bin ? counts[bin - 1] : 0, edge, counts[bin]);
+        figure_add_point(figure, edge, bin ? (double)counts[bin - 1] : 0);
+        figure_add_point(figure, edge, (double)counts[bin]);
     }
     fputs("e\n", figure->script);
     free(counts);
@@ -191,6 +205,7 @@ static Value hist(const Call *call)
     int bins = choose_bins(&figure, x, &range);
     if (!figure_begin(&figure))
         return value_none();
+    figure.x_unit = figure_choose_unit(&figure, "x", range.low, range.high);
     fputs("set yrange [0:*]\nset style fill transparent solid 0.4 border\n", figure.script);
     write_command(&figure, &chart,
                   figure.medium == MEDIUM_TERMINAL ? "lines" : "filledcurves closed");
@@ -214,8 +229,7 @@ const Builtin plot_builtins[] = {
      "hist(randn(10000))"},
     {"imshow(x, " FIGURE_PARAMETERS ")", plot_image,
      "Draws a matrix as an image, with row 0 at the top. For a complex one, hue shows the phase "
-     "and "
-     "brightness the magnitude.",
+     "and brightness the magnitude.",
      "x = linspace(-1, 1, 200); imshow((x - 1j * x[:, None])^3 - 0.2)"},
     {0},
 };

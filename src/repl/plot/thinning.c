@@ -27,8 +27,7 @@ static bool is_drawn(const Series *series, int64_t index)
 
 static void write_point(const Figure *figure, const Series *series, int64_t index)
 {
-    fprintf(figure->script, "%s %s\n", number_text(number_float(sample(series->x, index))).text,
-            number_text(number_float(sample(series->y, index))).text);
+    figure_add_point(figure, sample(series->x, index), sample(series->y, index));
 }
 
 enum { FIRST, LAST, LEFT, RIGHT, BOTTOM, TOP, MARKS };
