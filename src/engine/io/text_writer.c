@@ -1,15 +1,15 @@
 #include "engine/io/text_writer.h"
 
 #include <errno.h>
-#include <omp.h>
 #include <string.h>
 
 #include "engine/core/memory.h"
 #include "engine/core/resources.h"
 
 enum {
-    PIECE = 16384,     /* elements that a thread formats before it takes its turn to write */
+    PIECE = 16384,     /* elements that a thread formats at a time */
     SMALL_TEXT = 8192, /* so much needs no allocation */
+    SLOTS_PER_THREAD = 4,
     WORK_PER_ELEMENT = 16,
 };
 
@@ -94,24 +94,32 @@ static int put(FILE *file, const char *text, const char *end)
     return fwrite(text, 1, length, file) == length ? 0 : errno;
 }
 
+/* Pieces are formatted in any order into a ring of slots, and written in theirs. No thread has a
+ * turn to wait for, so one that has lost its core holds the others up only once the ring is full.
+ */
 static int write_pieces(const TextWriter *writer, const char *elements, int64_t count, size_t room)
 {
     int threads = resources_threads(writer->context, (double)count * WORK_PER_ELEMENT), error = 0;
+    int slots = threads > 1 ? threads * SLOTS_PER_THREAD : 1;
+    size_t slot_size = sizeof(char *) + (size_t)(count < PIECE ? count : PIECE) * room;
     /* Room for the longest text, of which little is touched: not to be counted as a tensor is. */
-    char *scratch = memory_resize(writer->context, NULL, (size_t)threads * PIECE, room);
-    if (!scratch)
+    char **ends = memory_resize(writer->context, NULL, (size_t)slots, slot_size);
+    if (!ends)
         return ENOMEM;
-#pragma omp parallel for ordered schedule(static, 1) num_threads(threads)
+#pragma omp parallel num_threads(threads)
+#pragma omp single nowait
     for (int64_t first = 0; first < count; first += PIECE) {
-        char *text = scratch + (size_t)omp_get_thread_num() * PIECE * room;
-        char *end =
+        size_t slot = (size_t)(first / PIECE % slots);
+        char *text = (char *)(ends + slots) + slot * PIECE * room;
+#pragma omp task depend(out : ends[slot])
+        ends[slot] =
             format_elements(writer, text, elements + first * dtype_size(writer->tensor->dtype),
                             writer->written + first, count - first < PIECE ? count - first : PIECE);
-#pragma omp ordered
+#pragma omp task depend(inout : ends[slot], error)
         if (!error)
-            error = put(writer->output->file, text, end);
+            error = put(writer->output->file, text, ends[slot]);
     }
-    free(scratch);
+    free(ends);
     return error;
 }
 
