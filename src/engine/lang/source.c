@@ -26,6 +26,9 @@ Source *source_add(Context *context, Sources *sources, const char *name, const c
         (Source){sources->newest, &sources->newest, ++sources->last_number, length, first_line};
     memcpy(source->text, text, length);
     source->text[length] = '\0';
+    /* A CR alone ends a line too, or a first comment would swallow the whole program. */
+    for (char *at = source->text; (at = strchr(at, '\r')); at++)
+        *at = at[1] == '\n' ? '\r' : '\n';
     source->name = memcpy(source->text + length + 1, name, name_size);
     if (source->older)
         source->older->link = &source->older;
