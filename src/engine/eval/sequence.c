@@ -1,4 +1,5 @@
 /* What for, len(), unpacking and * have in common. */
+#include "engine/core/memory.h"
 #include "engine/eval/operators.h"
 
 static int64_t range_length(const Value *range)
@@ -43,17 +44,24 @@ int64_t sequence_length(Context *context, const Value *sequence)
     return -1;
 }
 
+/* Where each character starts, and then where the last one ends. NULL on failure. */
+static size_t *find_starts(Context *context, String *string)
+{
+    size_t *starts = memory_resize(context, NULL, character_count(string) + 1, sizeof *starts);
+    for (size_t at = 0, found = 0; starts && at <= string->length; at++)
+        if (!utf8_is_continuation(string->text[at]))
+            starts[found++] = at;
+    return starts;
+}
+
 static Value character_at(Context *context, String *string, int64_t index)
 {
-    const char *text = string->text;
     if (character_count(string) == (int64_t)string->length)
-        return value_string(context, text + index, 1);
-    for (; index > 0 || utf8_is_continuation(*text); text++)
-        index -= !utf8_is_continuation(*text);
-    size_t size = 1;
-    while (utf8_is_continuation(text[size]))
-        size++;
-    return value_string(context, text, size);
+        return value_string(context, string->text + index, 1);
+    if (!string->starts && !(string->starts = find_starts(context, string)))
+        return value_none();
+    const size_t *start = &string->starts[index];
+    return value_string(context, string->text + start[0], start[1] - start[0]);
 }
 
 static Value zip_item(Graph *graph, const Tuple *sequences, int64_t index)

@@ -23,7 +23,9 @@ static inline void *take(Context *context, size_t header, uint64_t count, size_t
 
 static void destroy_string(Object *object)
 {
-    pool_give(object, sizeof(String) + 1 + ((String *)object)->length);
+    String *string = (String *)object;
+    free(string->starts);
+    pool_give(string, sizeof *string + 1 + string->length);
 }
 
 Value string_new(Context *context, size_t length)
@@ -34,6 +36,7 @@ Value string_new(Context *context, size_t length)
     object_init(context, &string->object, destroy_string);
     string->length = length;
     string->characters = -1;
+    string->starts = NULL;
     string->text[length] = '\0';
     return (Value){VALUE_STRING, .string = string};
 }

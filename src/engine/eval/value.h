@@ -41,6 +41,7 @@ typedef struct String {
     Object object;
     size_t length;
     int64_t characters; /* -1 until they have been counted */
+    size_t *starts;     /* of each of them, once text that is not ASCII has been indexed */
     char text[];        /* terminated */
 } String;
 
