@@ -322,12 +322,14 @@ const Builtin reduction_builtins[] = {
      "The greatest element, of all or along dim; or the greatest of several arguments. Gives the "
      "values alone, and nan if there is one.",
      .example = "max([[1, 5], [3, 2]], dim=1); max(3, 5, 4)", .takes = TAKES_REAL,
-     .probe = "max(x, dim=1)", .variant = REDUCE_MAX, .indices_from = "argmax"},
+     .probe = "max(x, dim=1)", .variant = REDUCE_MAX, .on_two_numbers = OP_MAXIMUM,
+     .indices_from = "argmax"},
     {"min(x, *others, dim=None, keepdim=False)", extreme_of_several,
      "The least element, of all or along dim; or the least of several arguments. Gives the values "
      "alone, and nan if there is one.",
      .example = "min([[1, 5], [3, 2]], dim=1); min(3, 5, 4)", .takes = TAKES_REAL,
-     .probe = "min(x, dim=0)", .variant = REDUCE_MIN, .indices_from = "argmin"},
+     .probe = "min(x, dim=0)", .variant = REDUCE_MIN, .on_two_numbers = OP_MINIMUM,
+     .indices_from = "argmin"},
     {"amax(x, dim=None, keepdim=False)", extreme, "The greatest element along dimensions.",
      .example = "amax([[1, 5], [3, 2]], 0)", .takes = TAKES_REAL, .variant = REDUCE_MAX},
     {"amin(x, dim=None, keepdim=False)", extreme, "The least element along dimensions.",

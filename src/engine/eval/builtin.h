@@ -58,6 +58,9 @@ struct Builtin {
     Node *(*unary)(Graph *graph, Node *x);
     Node *(*binary)(Graph *graph, Node *left, Node *right);
 
+    /* The op that it amounts to on two bare numbers, which then need no binding; 0 if none. */
+    ScalarOp on_two_numbers;
+
     /* PyTorch returns (values, indices) here, and tcalc the values alone. Unpacking the call or
      * indexing it with [0] or [1] is an error that names this other function. */
     const char *indices_from;

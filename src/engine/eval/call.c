@@ -21,19 +21,21 @@ static inline bool bind_parameters(Frame *frame, const Function *function,
 {
     const Signature *signature = &function->code->signature;
     Value *parameters = frame->locals + FIRST_PARAMETER;
-    bool bound = true;
     if (arguments->positional == signature->count && signature->positional == signature->count &&
-        !arguments->keyword_count)
-        for (int index = 0; index < signature->count; index++)
+        !arguments->keyword_count) {
+        for (int index = 0; index < arguments->positional; index++) {
+            retain_at(&arguments->at[index]);
             copy_value(&parameters[index], &arguments->at[index]);
-    else
-        bound = signature_bind(&frame->engine->context, signature, function->values, arguments,
-                               parameters);
+        }
+        return true;
+    }
+    bool bound =
+        signature_bind(&frame->engine->context, signature, function->values, arguments, parameters);
     for (int index = 0; index < signature->count; index++)
-        if (!bound)
-            parameters[index].kind = VALUE_ABSENT;
-        else
+        if (bound)
             retain_at(&parameters[index]);
+        else
+            parameters[index].kind = VALUE_ABSENT;
     return bound;
 }
 
@@ -76,17 +78,23 @@ static __attribute__((noinline)) void call_row(Engine *engine, const BoundRow *b
     copy_value(result, &value);
 }
 
-/* sin(x) of a bare number has nothing to bind and builds no node. */
-static inline bool try_elementary(Context *context, const Builtin *row, const Arguments *arguments,
-                                  Value *result)
+/* sin(x) and max(a, b) of bare numbers have nothing to bind and build no node. */
+static inline bool try_bare(Context *context, const Builtin *row, const Arguments *arguments,
+                            Value *result)
 {
-    if (row->function != call_unary || row->unary || arguments->positional != 1 ||
-        arguments->keyword_count || arguments->at->kind != VALUE_NUMBER)
+    const Value *at = arguments->at;
+    bool is_unary = arguments->positional == 1 && row->function == call_unary && !row->unary;
+    bool is_binary =
+        arguments->positional == 2 && row->on_two_numbers && at[1].kind == VALUE_NUMBER;
+    if (!(is_unary || is_binary) || arguments->keyword_count || at[0].kind != VALUE_NUMBER)
         return false;
-    Number x;
-    copy_number_whole(&x, &arguments->at->number);
-    Number y = bare_unary(context, row->variant, x);
-    set_number(result, &y);
+    Number x, y;
+    copy_number_whole(&x, &at[0].number);
+    if (is_binary)
+        copy_number_whole(&y, &at[1].number);
+    Number number = is_binary ? bare_binary(context, row->on_two_numbers, x, y)
+                              : bare_unary(context, row->variant, x);
+    set_number(result, &number);
     return true;
 }
 
@@ -289,7 +297,7 @@ void call_at_site(Frame *frame, const Command *command)
     if (callee->kind == VALUE_FUNCTION && callee->function->code) {
         call_function(engine, callee->function, &arguments, result);
     } else if (callee->kind == VALUE_BUILTIN) {
-        if (try_elementary(&engine->context, callee->builtin, &arguments, result))
+        if (try_bare(&engine->context, callee->builtin, &arguments, result))
             return;
         if (!site->last_row || site->last_row->row != callee->builtin)
             site->last_row = row_bind(engine, callee->builtin);
