@@ -25,6 +25,8 @@ NEVER_INLINE const Command *operate_fully(Frame *frame, const Command *at)
     Graph *graph = &frame->engine->graph;
     const Value *left = left_of(frame, at), *right = right_of(frame, at);
     frame->engine->context.place = at->place;
+    if (element_short_cut(graph, at->opcode, left, right, slot_value(frame, at->target)))
+        return at + 1;
     if (at->flags & FLAG_IN_PLACE)
         operate_in_place(graph, at->operation, left, right, slot_value(frame, at->target));
     else

@@ -6,6 +6,7 @@
 #include "engine/eval/operators.h"
 #include "engine/eval/text.h"
 #include "engine/graph/element.h"
+#include "engine/graph/index.h"
 
 /* Enough for a new axis beside each dimension. */
 enum { MAX_INDICES = 2 * MAX_RANK + 2 };
@@ -48,7 +49,15 @@ static bool read_position(Graph *graph, const Value *value, int64_t *position)
 static bool is_known_integer(const Node *node)
 {
     return node->rank == 0 && node_category(node) == CATEGORY_INTEGRAL &&
-           node->device == DEVICE_CPU && !node_is_pending(node);
+           node->device == DEVICE_CPU && (node->kind == NODE_CONSTANT || !node_is_pending(node));
+}
+
+static inline bool read_known_integer(Graph *graph, const Value *value, int64_t *integer)
+{
+    if (value->kind == VALUE_NUMBER)
+        return as_integer(&value->number, integer);
+    return value->kind == VALUE_TENSOR && is_known_integer(value->tensor) &&
+           value_read_integer(graph, value, integer);
 }
 
 static Index read_index(Graph *graph, const Value *value)
@@ -66,7 +75,7 @@ static Index read_index(Graph *graph, const Value *value)
     return index;
 }
 
-static void add_index(Graph *graph, Subscripts *subscripts, Index index)
+static inline void add_index(Graph *graph, Subscripts *subscripts, Index index)
 {
     if (subscripts->index_count == MAX_INDICES)
         context_fail(graph->context, "too many indices");
@@ -78,15 +87,13 @@ static void add_index(Graph *graph, Subscripts *subscripts, Index index)
 static void add_value(Graph *graph, Subscripts *subscripts, const Value *value, bool is_alone)
 {
     int64_t position;
-    if (value->kind == VALUE_NUMBER && as_integer(&value->number, &position) &&
-        subscripts->index_count < MAX_INDICES) {
-        subscripts->indices[subscripts->index_count++] = (Index){INDEX_INTEGER, .start = position};
-    } else if (value->kind != VALUE_TUPLE || !is_alone) {
+    if (read_known_integer(graph, value, &position))
+        add_index(graph, subscripts, (Index){INDEX_INTEGER, .start = position});
+    else if (value->kind != VALUE_TUPLE || !is_alone)
         add_index(graph, subscripts, read_index(graph, value));
-    } else {
+    else
         for (int64_t item = 0; item < value->tuple->count && !graph_failed(graph); item++)
             add_index(graph, subscripts, read_index(graph, &value->tuple->items[item]));
-    }
 }
 
 static bool read_path(Graph *graph, const Path *path, const Value *values, Subscripts *subscripts)
@@ -115,30 +122,52 @@ static bool read_path(Graph *graph, const Path *path, const Value *values, Subsc
     return !graph_failed(graph);
 }
 
-Node *tensor_with_part(Graph *graph, Node *x, const Path *path, const Value *values,
-                       TokenKind operation, const Value *value)
+/* Whether the path is x[i, j, ...], with such an integer for each dimension. */
+static inline bool read_element_path(Graph *graph, const Node *x, const Path *path,
+                                     const Value *values, int64_t *indices)
 {
+    if (path->count != x->rank + 1)
+        return false;
+    for (int dim = 0; dim < x->rank; dim++)
+        if (path->steps[dim] != STEP_VALUE ||
+            !read_known_integer(graph, &values[dim], &indices[dim]))
+            return false;
+    return true;
+}
+
+static Node *tensor_part(Graph *graph, Node *x, const Path *path, const Value *values)
+{
+    int64_t indices[MAX_RANK];
+    Node *element =
+        read_element_path(graph, x, path, values, indices) ? node_element(graph, x, indices) : NULL;
+    if (element)
+        return element;
     Subscripts subscripts;
     if (!read_path(graph, path, values, &subscripts))
         return node_poison;
-    Value part = {VALUE_TENSOR, .tensor = x};
+    for (int level = 0; level < subscripts.depth; level++)
+        x = node_index(graph, x, &subscripts.at[level]);
+    return x;
+}
+
+Node *tensor_with_part(Graph *graph, Node *x, const Path *path, const Value *values,
+                       TokenKind operation, const Value *value)
+{
+    Value part;
     if (operation != TOKEN_END) {
-        for (int level = 0; level < subscripts.depth; level++)
-            part.tensor = node_index(graph, part.tensor, &subscripts.at[level]);
+        part = (Value){VALUE_TENSOR, .tensor = tensor_part(graph, x, path, values)};
         operate_in_place(graph, operation, &part, value, &part);
         value = &part;
     }
-    Node *operand = value_to_node(graph, *value);
-    if (subscripts.depth == 1 && node_write_element(graph, x, subscripts.at, operand))
+    Node *operand = value->kind == VALUE_TENSOR ? value->tensor : value_to_node(graph, *value);
+    int64_t indices[MAX_RANK];
+    if (read_element_path(graph, x, path, values, indices) &&
+        node_write_element(graph, x, indices, operand))
         return x;
-    return node_assign(graph, x, subscripts.at, subscripts.depth, operand);
-}
-
-static int64_t clamp_bound(int64_t bound, int64_t length, int64_t step)
-{
-    int64_t lowest = step > 0 ? 0 : -1, highest = step > 0 ? length : length - 1;
-    bound += bound < 0 ? length : 0;
-    return bound < lowest ? lowest : bound > highest ? highest : bound;
+    Subscripts subscripts;
+    return read_path(graph, path, values, &subscripts)
+               ? node_assign(graph, x, subscripts.at, subscripts.depth, operand)
+               : node_poison;
 }
 
 /* Turns a range of indices into one of the items that they choose, if that fits in 64 bits. */
@@ -155,17 +184,14 @@ static bool scale_range(Value *indices, const Value *of)
 
 static Value slice_sequence(Graph *graph, const Value *sequence, int64_t length, Index slice)
 {
-    int64_t step = slice.step, before = -INT64_MAX, after = INT64_MAX;
-    int64_t start = slice.has_start ? slice.start : step > 0 ? before : after;
-    int64_t stop = slice.has_stop ? slice.stop : step > 0 ? after : before;
-    start = clamp_bound(start, length, step);
-    Value chosen = {VALUE_RANGE, .range = {start, clamp_bound(stop, length, step), step}};
+    Span span = slice_span(&slice, length);
+    Value chosen = {VALUE_RANGE, .range = {span.start, span.stop, slice.step}};
     if (sequence->kind == VALUE_RANGE && scale_range(&chosen, sequence))
         return chosen;
-    Value items = value_tuple(graph->context, NULL, sequence_length(graph->context, &chosen));
+    Value items = value_tuple(graph->context, NULL, span.count);
     for (int64_t index = 0; !graph_failed(graph) && index < items.tuple->count; index++)
         items.tuple->items[index] =
-            value_retain(sequence_item(graph, sequence, start + index * step));
+            value_retain(sequence_item(graph, sequence, span.start + index * slice.step));
     if (graph_failed(graph))
         return value_none();
     items.tuple->is_shape = sequence->kind == VALUE_TUPLE && sequence->tuple->is_shape;
@@ -222,10 +248,7 @@ Value value_subscript(Graph *graph, const Value *value, const Path *path, const 
 {
     if (value->kind != VALUE_TENSOR)
         return subscript_other(graph, value, path, values);
-    Subscripts subscripts;
-    if (!read_path(graph, path, values, &subscripts))
-        return value_none();
-    return value_of_node(node_index(graph, value->tensor, subscripts.at));
+    return value_of_node(tensor_part(graph, value->tensor, path, values));
 }
 
 static Value shape_of(Graph *graph, Node *x)

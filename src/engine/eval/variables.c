@@ -26,9 +26,10 @@ static void batch_compute(Batch *batch)
     batch->count = 0;
 }
 
-static bool can_wait(const Graph *graph, const Node *node)
+static inline bool can_wait(const Graph *graph, const Node *node)
 {
-    return !node_is_pending(node) || node->decodes ||
+    bool is_one_number = node->kind == NODE_CONSTANT && node->rank == 0;
+    return !node_is_pending(node) || is_one_number || node->decodes ||
            (!node->may_fail && node_is_traced(graph, node));
 }
 
@@ -153,8 +154,8 @@ void variable_store(Frame *frame, const Command *command, const Value *source)
     replace(frame, slot_value(frame, command->target), &value, command->flags & FLAG_AT_ONCE);
 }
 
-/* After `old = 2 * x[i]`, which is lazy, writing to x would copy all of x to spare old. It is
- * cheaper to compute old. */
+/* After `total = sum(x)`, which is lazy, writing to x would copy all of x to spare it. It is
+ * cheaper to compute the total. (Views that are computed already are the planner's concern.) */
 static void detach_from(Graph *graph, const Node *x, const Value *other)
 {
     if (other->kind == VALUE_TENSOR && other->tensor->count <= x->count / 8 &&

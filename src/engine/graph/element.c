@@ -1,37 +1,29 @@
 #include "engine/graph/element.h"
 
-#include "engine/graph/graph.h"
-
 /* A file that is mapped is left to the general way, which notices if it has changed. */
-static bool is_at_hand(const Node *x)
+static inline bool is_at_hand(const Node *x)
 {
     return !node_is_pending(x) && x->device == DEVICE_CPU && x->value->buffer->writable;
 }
 
-static bool allows_short_cuts(const Graph *graph)
+/* Where the element is in the buffer of x; -1 if x is not at hand or has no such element. */
+static inline int64_t element_offset(const Node *x, const int64_t *indices)
 {
-    return graph->context->fuse && !graph->explaining && !graph->trace_count &&
-           !graph_failed(graph);
-}
-
-static void *element_address(const Node *x, const Subscript *subscript)
-{
-    if (subscript->count != x->rank || !is_at_hand(x))
-        return NULL;
-    int64_t offset = 0;
+    if (!is_at_hand(x))
+        return -1;
+    int64_t offset = x->value->offset;
     for (int dim = 0; dim < x->rank; dim++) {
-        const Index *item = &subscript->items[dim];
-        int64_t size = x->shape[dim];
-        if (item->kind != INDEX_INTEGER || item->start < -size || item->start >= size)
-            return NULL;
-        offset += (item->start < 0 ? item->start + size : item->start) * x->value->strides[dim];
+        int64_t size = x->shape[dim], index = indices[dim] + (indices[dim] < 0 ? size : 0);
+        if (index < 0 || index >= size)
+            return -1;
+        offset += index * x->value->strides[dim];
     }
-    return (char *)tensor_data(x->value) + offset * dtype_size(x->dtype);
+    return offset;
 }
 
-static Node *scalar(Graph *graph, Dtype dtype)
+static inline void *address_of(const Node *x, int64_t offset)
 {
-    return node_new(graph, NODE_CONSTANT, dtype, 0, NULL, NULL, 0, 0);
+    return x->value->buffer->data + offset * dtype_size(x->dtype);
 }
 
 /* The commonest dtype skips the general conversion. */
@@ -56,24 +48,26 @@ static inline const Number *known_number(const Node *x, Number *spare)
     return spare;
 }
 
-Node *node_element(Graph *graph, const Node *x, const Subscript *subscript)
+Node *node_element(Graph *graph, const Node *x, const int64_t *indices)
 {
-    const void *address = element_address(x, subscript);
-    if (!address || !allows_short_cuts(graph))
+    int64_t offset = element_offset(x, indices);
+    if (offset < 0 || !graph_allows_short_cuts(graph))
         return NULL;
-    Node *element = scalar(graph, x->dtype);
+    Node *element = node_new_number(graph, x->dtype);
     if (element != node_poison)
-        read_into(&element->number, x->dtype, address);
+        read_into(&element->number, x->dtype, address_of(x, offset));
     return element;
 }
 
-bool node_write_element(Graph *graph, Node *x, const Subscript *subscript, const Node *value)
+bool node_write_element(Graph *graph, Node *x, const int64_t *indices, const Node *value)
 {
     /* A constant that was stored still answers for its elements by its number. */
-    void *address = x->kind == NODE_CONSTANT ? NULL : element_address(x, subscript);
-    if (!address || !allows_short_cuts(graph) || x->object.references > 1 ||
-        x->value->buffer->references > 1 || !tensor_is_contiguous(x->value))
+    int64_t offset = x->kind == NODE_CONSTANT ? -1 : element_offset(x, indices);
+    if (offset < 0 || !graph_allows_short_cuts(graph) || x->object.references > 1 ||
+        !tensor_is_contiguous(x->value) ||
+        (x->value->buffer->references > 1 && !views_lie_clear(x, (Reach){offset, offset})))
         return false;
+    void *address = address_of(x, offset);
     Number spare;
     const Number *number = known_number(value, &spare);
     if (!number || node_category(value) > node_category(x) ||
@@ -90,7 +84,7 @@ bool node_write_element(Graph *graph, Node *x, const Subscript *subscript, const
 
 static Node *truth(Graph *graph, ScalarOp op, bool is_less, bool is_equal)
 {
-    Node *result = scalar(graph, DTYPE_BOOL);
+    Node *result = node_new_number(graph, DTYPE_BOOL);
     if (result != node_poison)
         result->number = number_boolean(
             op == OP_NE ? !is_equal : (op != OP_EQ && is_less) || (op != OP_LT && is_equal));
@@ -110,7 +104,7 @@ static Node *fold_floats(Graph *graph, ScalarOp op, Dtype dtype, double left, do
                   : op == OP_SUB ? left - right
                   : op == OP_MUL ? left * right
                                  : left / right;
-    Node *result = scalar(graph, dtype);
+    Node *result = node_new_number(graph, dtype);
     if (result != node_poison)
         result->number = number_float(dtype == DTYPE_FLOAT32 ? (float)real : real);
     return result;
@@ -121,7 +115,7 @@ static Node *fold_integers(Graph *graph, ScalarOp op, int64_t left, int64_t righ
     if (op > OP_DIV)
         return truth(graph, op, left < right, left == right);
     uint64_t one = (uint64_t)left, other = (uint64_t)right;
-    Node *result = scalar(graph, DTYPE_INT64);
+    Node *result = node_new_number(graph, DTYPE_INT64);
     if (result != node_poison)
         result->number = number_integer((int64_t)(op == OP_ADD   ? one + other
                                                   : op == OP_SUB ? one - other
@@ -137,7 +131,7 @@ Node *node_fold(Graph *graph, ScalarOp op, const Node *left, const Node *right)
     Number spares[2];
     const Number *first = known_number(left, &spares[0]), *second = known_number(right, &spares[1]);
     if (!first || !second || (op > OP_DIV && (op < OP_EQ || op > OP_LE)) ||
-        node_category(other) > node_category(tensor) || !allows_short_cuts(graph))
+        node_category(other) > node_category(tensor) || !graph_allows_short_cuts(graph))
         return NULL;
     if (tensor->dtype == DTYPE_FLOAT64 || tensor->dtype == DTYPE_FLOAT32)
         return fold_floats(graph, op, tensor->dtype, number_real(*first), number_real(*second));

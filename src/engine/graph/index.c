@@ -6,7 +6,6 @@
 #include <math.h>
 
 #include "engine/graph/columns.h"
-#include "engine/graph/element.h"
 #include "engine/graph/gather.h"
 #include "engine/graph/graph.h"
 #include "engine/graph/mask.h"
@@ -87,23 +86,24 @@ static int64_t slice_bound(int64_t bound, int64_t size, bool backwards)
     return kept_between(bound < 0 ? bound + size : bound, -backwards, size - backwards);
 }
 
-static void add_slice(Selection *selection, const Index *slice)
+Span slice_span(const Index *slice, int64_t size)
 {
-    if (slice->step == 0) {
-        node_fail(selection->graph, "the step of a slice cannot be zero");
-        return;
-    }
-    int64_t size = selection->x->shape[selection->dim], step = slice->step;
-    bool backwards = step < 0;
+    bool backwards = slice->step < 0;
     int64_t start = backwards ? size - 1 : 0, stop = backwards ? -1 : size;
     if (slice->has_start)
         start = slice_bound(slice->start, size, backwards);
     if (slice->has_stop)
         stop = slice_bound(slice->stop, size, backwards);
     bool is_empty = backwards ? start <= stop : start >= stop;
-    int64_t count = is_empty ? 0 : (stop - start + (backwards ? 1 : -1)) / step + 1;
-    selection->start[selection->dim] = is_empty ? 0 : start;
-    add_axis(selection, count, count > 1 ? step : 1, selection->dim++);
+    return (Span){start, stop,
+                  is_empty ? 0 : (stop - start + (backwards ? 1 : -1)) / slice->step + 1};
+}
+
+static void add_slice(Selection *selection, const Index *slice)
+{
+    Span span = slice_span(slice, selection->x->shape[selection->dim]);
+    selection->start[selection->dim] = span.count ? span.start : 0;
+    add_axis(selection, span.count, span.count > 1 ? slice->step : 1, selection->dim++);
 }
 
 /* `indices` count through the next `dims` dimensions together. */
@@ -274,9 +274,6 @@ static Node *named(Graph *graph, Node *result, Names *columns)
 
 Node *node_index(Graph *graph, Node *x, const Subscript *subscript)
 {
-    Node *element = node_element(graph, x, subscript);
-    if (element)
-        return element;
     if (is_part(subscript))
         return subscript->items[0].kind == INDEX_REAL ? node_real(graph, x) : node_imag(graph, x);
     x = node_settle(graph, x);

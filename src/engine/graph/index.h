@@ -17,10 +17,17 @@ typedef enum IndexKind {
 typedef struct Index {
     IndexKind kind;
     bool has_start, has_stop;
-    int64_t start, stop, step;
+    int64_t start, stop, step; /* the step of a slice is not 0 */
     Node *tensor;
     const char *name;
 } Index;
+
+/* What a slice chooses of `size` items: as a range, and how many those are. */
+typedef struct Span {
+    int64_t start, stop, count;
+} Span;
+
+Span slice_span(const Index *slice, int64_t size);
 
 /* What stands between one pair of brackets. */
 typedef struct Subscript {

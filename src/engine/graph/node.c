@@ -114,7 +114,7 @@ static void inherit_trace(const Graph *graph, Node *node, const Node *input)
         node->trace = input->trace;
 }
 
-static void adopt_inputs(Graph *graph, Node *node, Node *const *inputs, int count)
+ALWAYS_INLINE void adopt_inputs(Graph *graph, Node *node, Node *const *inputs, int count)
 {
     int weight = 1;
     for (int index = 0; index < count; index++) {
@@ -131,8 +131,8 @@ static void adopt_inputs(Graph *graph, Node *node, Node *const *inputs, int coun
         lighten(node);
 }
 
-Node *node_new(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t *shape,
-               Node *const *inputs, int input_count, size_t parameter_size)
+ALWAYS_INLINE Node *create(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t *shape,
+                           Node *const *inputs, int input_count, size_t parameter_size)
 {
     Context *context = graph->context;
     int64_t count = shape_count(context, rank, shape);
@@ -170,6 +170,17 @@ Node *node_new(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t
     return node;
 }
 
+Node *node_new(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t *shape,
+               Node *const *inputs, int input_count, size_t parameter_size)
+{
+    return create(graph, kind, dtype, rank, shape, inputs, input_count, parameter_size);
+}
+
+Node *node_new_number(Graph *graph, Dtype dtype)
+{
+    return create(graph, NODE_CONSTANT, dtype, 0, NULL, NULL, 0, 0);
+}
+
 Node *node_copy(Graph *graph, const Node *model, const Dims *shape, Node *const *inputs)
 {
     size_t parameter_size = (size_t)((const char *)model->shape - (const char *)(model + 1));
@@ -200,8 +211,7 @@ Node *node_of_tensor(Graph *graph, Tensor *tensor)
 {
     if (!tensor)
         return node_poison;
-    Node *node =
-        node_new(graph, NODE_TENSOR, tensor->dtype, tensor->rank, tensor->shape, NULL, 0, 0);
+    Node *node = create(graph, NODE_TENSOR, tensor->dtype, tensor->rank, tensor->shape, NULL, 0, 0);
     if (node == node_poison) {
         tensor_free(tensor);
         return node;
@@ -214,7 +224,7 @@ Node *node_of_tensor(Graph *graph, Tensor *tensor)
 Node *node_bare(Graph *graph, Number number)
 {
     static const Dtype widest[] = {DTYPE_BOOL, DTYPE_INT64, DTYPE_FLOAT64, DTYPE_COMPLEX128};
-    Node *node = node_new(graph, NODE_CONSTANT, widest[number.category], 0, NULL, NULL, 0, 0);
+    Node *node = node_new_number(graph, widest[number.category]);
     if (node != node_poison) {
         node->number = number;
         node->bare = true;
@@ -243,7 +253,8 @@ static Node *constant(Graph *graph, Number number, Dtype dtype, Device device, i
     if (!dtype_is_inexact(dtype) && !number_fits(dtype, number))
         return node_fail(graph, "%s is out of range for %s", number_text(number).text,
                          dtype_name(dtype));
-    Node *node = node_new(graph, NODE_CONSTANT, dtype, rank, shape, NULL, 0, 0);
+    Node *node = rank ? node_new(graph, NODE_CONSTANT, dtype, rank, shape, NULL, 0, 0)
+                      : node_new_number(graph, dtype);
     if (node != node_poison) {
         node->number =
             dtype == DTYPE_FLOAT64 ? number_float(number_real(number)) : number_cast(dtype, number);

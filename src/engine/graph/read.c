@@ -59,6 +59,11 @@ static bool advance(const Node *node, int64_t *start, int split, int64_t step)
 
 bool graph_stream(Graph *graph, Node *node, BlockConsumer *consume, void *state)
 {
+    if (node->kind == NODE_CONSTANT && node->count == 1) {
+        double element[2];
+        number_write(node->dtype, element, node->number);
+        return !graph_failed(graph) && consume(state, element, 1);
+    }
     const Object *mark = temporaries_mark(graph->context);
     int64_t room = STREAM_BLOCK_BYTES / dtype_size(node->dtype);
     if (node->count <= room)

@@ -65,6 +65,29 @@ bool view_complete(Graph *graph, Node *node)
     return true;
 }
 
+Reach tensor_reach(const Tensor *tensor)
+{
+    Reach reach = {tensor->offset, tensor->offset};
+    for (int dim = 0; dim < tensor->rank; dim++) {
+        int64_t length = (tensor->shape[dim] - 1) * tensor->strides[dim];
+        *(length < 0 ? &reach.low : &reach.high) += length;
+    }
+    return reach;
+}
+
+bool views_lie_clear(const Node *x, Reach written)
+{
+    enum { MOST_VIEWS = 8 }; /* or each write would have a longer list to go through */
+    int views = 0;
+    for (const Node *view = x->next_view; view != x; view = view->next_view) {
+        Reach reach = tensor_reach(view->value);
+        if (++views > MOST_VIEWS || view->dtype != x->dtype ||
+            (view->count && reach.low <= written.high && written.low <= reach.high))
+            return false;
+    }
+    return views + 1 == x->value->buffer->references;
+}
+
 static Dims view_shape(const View *view)
 {
     Dims shape;

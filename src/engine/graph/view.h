@@ -25,6 +25,17 @@ typedef struct View {
  * The caller sees to it that the view stays within the input. */
 Node *node_view(Graph *graph, Node *x, const View *view);
 
+/* Offsets in a buffer, in elements, from the lowest to the highest. */
+typedef struct Reach {
+    int64_t low, high;
+} Reach;
+
+Reach tensor_reach(const Tensor *tensor);
+
+/* Whether all that shares the memory of x, which is computed, is a few views that lie clear of
+ * `written`. After `s = x[:i]`, then, `x[i] = v` has nothing to copy. */
+bool views_lie_clear(const Node *x, Reach written);
+
 /* One size may be -1. Copies only if strides cannot express the new shape. */
 Node *node_reshape(Graph *graph, Node *x, const Dims *shape);
 Node *node_flatten(Graph *graph, Node *x);
