@@ -147,6 +147,11 @@ void global_bind(Global *global, Value value)
     value_release(old);
 }
 
+bool global_holds(const Global *global, const Node *tensor)
+{
+    return global->value.kind == VALUE_TENSOR && global->value.tensor == tensor;
+}
+
 bool engine_bind(Engine *engine, const char *name, Value value)
 {
     Global *global = engine->context.failed ? NULL : global_named(engine, name);

@@ -75,6 +75,7 @@ bool engine_bind(Engine *engine, const char *name, Value value);
 typedef struct Global Global;
 Global *engine_global(Engine *engine, const char *name);
 void global_bind(Global *global, Value value);
+bool global_holds(const Global *global, const Node *tensor);
 
 /* Has `provide` called for the value of a variable when it is first read while not bound. */
 typedef Value Provider(void *state);

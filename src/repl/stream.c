@@ -1,5 +1,6 @@
 #include "repl/stream.h"
 
+#include <inttypes.h>
 #include <string.h>
 
 #include "engine/io/sink.h"
@@ -19,7 +20,7 @@ typedef struct Stream {
     bool has_sink; /* for -o, or for a format other than plain */
     Sink sink;
     Joining joining;
-    Node *block;   /* what `stdin` is; NULL in --begin and --end */
+    Node *block;   /* retained: what `stdin` is; NULL in --begin and --end */
     bool captures; /* the last value of what is running goes to the file */
     Value held;    /* retained: that value, so far */
 } Stream;
@@ -129,29 +130,61 @@ static bool flush(void *state)
     return (!stream->has_sink || sink_flush(&stream->sink)) && output_flush(&stream->standard);
 }
 
+/* The error has its place in the program, but the cause is as often in the data. */
+static void name_rows(const Stream *stream, int64_t first, int64_t last)
+{
+    char *message = stream->graph->context->message;
+    size_t used = strlen(message);
+    if (first == last)
+        snprintf(message + used, MESSAGE_SIZE - used, " (at row %" PRId64 " of the input)", first);
+    else
+        snprintf(message + used, MESSAGE_SIZE - used,
+                 " (at rows %" PRId64 " to %" PRId64 " of the input)", first, last);
+}
+
+static void drop_block(Stream *stream)
+{
+    if (stream->block)
+        node_release(stream->block);
+    stream->block = NULL;
+}
+
+/* False at the end of the input, and on failure. */
+static bool bind_next_block(Stream *stream, Source *source, Global *input)
+{
+    Context *context = stream->graph->context;
+    Node *block = stream->block;
+    int64_t rows = stream->options->rows;
+    context->place = (Place){0};
+    if (block && rows == SINGLE_ROW && block->object.references == 2 &&
+        global_holds(input, block) && source_refill(source, block))
+        return true;
+    drop_block(stream);
+    const Object *mark = temporaries_mark(context);
+    if ((block = source_next(source, rows))) {
+        global_bind(input, value_of_node(block));
+        stream->block = node_retain(block);
+    }
+    temporaries_drop(context, mark);
+    return block;
+}
+
 static bool run_blocks(Stream *stream, Source *source)
 {
     Context *context = stream->graph->context;
     Global *input = engine_global(stream->engine, "stdin");
-    const Object *mark = temporaries_mark(context);
     source->input.before_waiting = flush;
     source->input.state = stream;
     stream->captures = stream->options->output;
-    while (input && !context_interrupted(context)) {
-        context->place = (Place){0};
-        Node *block = source_next(source, stream->options->rows);
-        if (!block)
-            break;
-        global_bind(input, value_of_node(block));
-        stream->block = node_retain(block);
-        temporaries_drop(context, mark);
-        bool ran = run(stream, &stream->options->program);
-        node_release(block);
-        if (!ran)
-            break;
+    int64_t done = 0;
+    while (!context->failed && !context_interrupted(context) &&
+           bind_next_block(stream, source, input)) {
+        int64_t rows = stream->options->rows == SINGLE_ROW ? 1 : stream->block->shape[0];
+        if (!run(stream, &stream->options->program) && !ferror(stdout))
+            name_rows(stream, done + 1, done + rows);
+        done += rows;
     }
-    stream->block = NULL;
-    temporaries_drop(context, mark);
+    drop_block(stream);
     return !context->failed;
 }
 

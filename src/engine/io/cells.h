@@ -27,6 +27,12 @@ static inline char *cells_end(const Cells *cells)
     return cells->buffer->data + cells->count * dtype_size(cells->stored);
 }
 
+static inline bool cells_have_room(const Cells *cells, int64_t more)
+{
+    return cells->buffer &&
+           (size_t)((cells->count + more) * dtype_size(cells->stored)) <= cells->buffer->size;
+}
+
 bool cells_put_any(const Cells *cells, void *slot, const Number *number);
 
 /* Writes the number at `slot`, unless that would take more than the cells' present form allows.
@@ -49,8 +55,7 @@ bool cells_append_slowly(Cells *cells, Number number);
 /* False on failure, and with no error if the wanted dtype cannot hold the number. */
 static inline bool cells_append(Cells *cells, const Number *number)
 {
-    if (!cells->buffer || cells_end(cells) == cells->buffer->data + cells->buffer->size ||
-        !cells_put(cells, cells_end(cells), number))
+    if (!cells_have_room(cells, 1) || !cells_put(cells, cells_end(cells), number))
         return cells_append_slowly(cells, *number);
     cells->has_fraction |= number->category > CATEGORY_INTEGRAL;
     cells->count++;

@@ -31,6 +31,9 @@ typedef struct Format {
     /* Optional: the next `rows` rows or those that are left, without reading further than it must.
      * NULL at the end and on failure. */
     Node *(*read_rows)(Source *source, int64_t rows);
+
+    /* Optional: see source_refill(). */
+    bool (*refill)(Source *source, double *row);
     void (*release_state)(void *state); /* of source->state, if free() is not enough */
 
     /* And one of these two. */

@@ -176,3 +176,12 @@ Node *source_next(Source *source, int64_t rows)
     block = block ? deliver(source->graph, block, source->options.dtype) : NULL;
     return graph_failed(source->graph) ? NULL : block;
 }
+
+bool source_refill(Source *source, Node *row)
+{
+    const Context *context = source->graph->context;
+    return source->format->refill && row->dtype == DTYPE_FLOAT64 &&
+           context->default_dtype == DTYPE_FLOAT64 && context->default_device == DEVICE_CPU &&
+           row->device == DEVICE_CPU && row->value && row->value->buffer->references == 1 &&
+           source->format->refill(source, tensor_data(row->value));
+}

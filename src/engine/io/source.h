@@ -52,6 +52,11 @@ Node *source_apply_options(Graph *graph, Node *tensor, const ReadOptions *option
 /* The next `rows` rows, or SINGLE_ROW. NULL at the end and on failure. */
 Node *source_next(Source *source, int64_t rows);
 
+/* Reads the next row over `row`, the last SINGLE_ROW, which nothing else may still need. That saves
+ * making a tensor for each. False where it is not that simple: source_next() must then be called,
+ * and `row` holds nothing of use unless the input has ended. */
+bool source_refill(Source *source, Node *row);
+
 /* For a format that turns out to have no choice but to read everything: answers this and all later
  * calls of source_next() from `whole`. */
 Node *source_next_from(Source *source, Node *whole, int64_t rows);

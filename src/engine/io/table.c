@@ -45,7 +45,7 @@ static bool write_delimited(Sink *sink, Node *tensor)
 
 #define READS_TABLES                                                                    \
     .is_text = true, .selects = true, .read = table_read, .read_rows = table_read_rows, \
-    .release_state = table_release
+    .refill = table_refill, .release_state = table_release
 
 const Format plain_format = {"plain", ".txt.dat.text.asc.out.log", READS_TABLES,
                              .write = write_plain, .append = append_plain};

@@ -207,7 +207,7 @@ static void pass_lines_in_quotes(Table *table, size_t from, const Cell *cell)
 }
 
 /* Passes blank lines; false if there is no row after them. */
-static bool find_row(Table *table)
+static inline bool find_row(Table *table)
 {
     while (table->whole || extend(table)) {
         const char *text = table->input->next,
@@ -253,32 +253,46 @@ typedef struct Stretch {
     bool has_fraction;
 } Stretch;
 
+/* What read_row_quickly() has come across. */
+typedef struct Traits {
+    bool has_fraction, has_quotes;
+} Traits;
+
+/* Reads a row that has nothing to teach about the table into `slot`, and returns where it ends.
+ * Gives NULL for any other row. Changes nothing in the table, so threads may call it. */
+ALWAYS_INLINE const char *read_row_quickly(const Table *table, const char *text, const char *end,
+                                           char *slot, Traits *traits)
+{
+    size_t size = (size_t)dtype_size(table->cells.stored);
+    for (int64_t column = 0; column < table->width; column++, slot += size) {
+        Cell cell;
+        text = cell_read(table->dialect, text, end, &cell);
+        if (cell.ends_row != (column + 1 == table->width) || !is_expected(table, column, &cell) ||
+            !cells_put(&table->cells, slot, &cell.number))
+            return NULL;
+        traits->has_fraction |= cell.number.category > CATEGORY_INTEGRAL;
+        traits->has_quotes |= cell.is_quoted;
+    }
+    return text;
+}
+
 static void read_stretch_quickly(const Table *shared, Stretch *stretch)
 {
-    const Table table = *shared; /* which stores through `slot` cannot be thought to change */
-    size_t size = (size_t)dtype_size(table.cells.stored);
-    char *slot = cells_end(&table.cells) + (size_t)stretch->first * size;
+    const Table table = *shared; /* which stores of cells cannot be thought to change */
+    int64_t size = dtype_size(table.cells.stored), count = 0;
+    char *first = cells_end(&table.cells) + stretch->first * size;
     const char *text = stretch->begin, *end = stretch->end;
-    int64_t count = 0;
-    bool has_fraction = false;
-    while (text < end) {
-        const char *next = line_skip(table.dialect, text, end);
-        int64_t column = 0;
-        for (bool is_row = next == text; is_row && column < table.width; column++, slot += size) {
-            Cell cell;
-            next = cell_read(table.dialect, next, end, &cell);
-            if (cell.ends_row != (column + 1 == table.width) ||
-                !is_expected(&table, column, &cell) || !cells_put(&table.cells, slot, &cell.number))
-                goto give_up;
-            has_fraction |= cell.number.category > CATEGORY_INTEGRAL;
-        }
-        count += column;
-        text = next;
+    Traits traits = {0};
+    for (const char *next; text < end; text = next) {
+        if ((next = line_skip(table.dialect, text, end)) > text)
+            continue;
+        if (!(next = read_row_quickly(&table, text, end, first + count * size, &traits)))
+            break;
+        count += table.width;
     }
-give_up:
     stretch->reached = text;
     stretch->count = count;
-    stretch->has_fraction = has_fraction;
+    stretch->has_fraction = traits.has_fraction;
 }
 
 /* Cuts the next lines into stretches of about `size` bytes, and counts the lines of each. */
@@ -334,13 +348,36 @@ static size_t read_in_parallel(Table *table, int count, size_t size)
     return 0;
 }
 
+/* The next row, by the quick way or not at all. */
+static bool take_row_quickly(Table *table, char *slot, Traits *traits)
+{
+    const char *text = table->input->next;
+    const char *next = read_row_quickly(table, text, text + table->whole, slot, traits);
+    if (!next || traits->has_quotes) /* which may hold further lines */
+        return false;
+    advance(table, next);
+    table->line++;
+    return true;
+}
+
+static bool read_row(Table *table)
+{
+    Cells *cells = &table->cells;
+    Traits traits = {0};
+    if (!cells_have_room(cells, table->width) ||
+        !take_row_quickly(table, cells_end(cells), &traits))
+        return read_row_carefully(table, false);
+    cells->count += table->width;
+    cells->has_fraction |= traits.has_fraction;
+    return true;
+}
+
 /* Reads up to `most` rows, or until `bytes` have been passed. False if no row may follow. */
-static bool read_carefully(Table *table, int64_t most, int64_t bytes)
+static bool read_rows(Table *table, int64_t most, int64_t bytes)
 {
     int64_t start = input_position(table->input);
     for (int64_t row = 0; row < most && input_position(table->input) - start < bytes; row++)
-        if (context_interrupted(table->input->context) || !find_row(table) ||
-            !read_row_carefully(table, false))
+        if (context_interrupted(table->input->context) || !find_row(table) || !read_row(table))
             return false;
     return true;
 }
@@ -351,7 +388,7 @@ static void read_to_the_end(Table *table)
 {
     Input *input = table->input;
     size_t size = FIRST_STRETCH, careful = FIRST_STRETCH;
-    while (read_carefully(table, INT64_MAX, (int64_t)careful) && find_row(table) &&
+    while (read_rows(table, INT64_MAX, (int64_t)careful) && find_row(table) &&
            !context_interrupted(input->context)) {
         int threads = resources_threads(input->context, (double)size * MOST_STRETCHES);
         threads = threads < MOST_STRETCHES ? threads : MOST_STRETCHES;
@@ -444,7 +481,7 @@ Node *table_read(Source *source)
     if (source->options.count < 0)
         read_to_the_end(table);
     else
-        read_carefully(table, source->options.count, INT64_MAX);
+        read_rows(table, source->options.count, INT64_MAX);
     if (!graph_failed(source->graph))
         require_numbers(table);
 
@@ -467,11 +504,17 @@ Node *table_read_rows(Source *source, int64_t rows)
     Table *table = source->state ? source->state : open_table(source);
     if (!table || !find_row(table) || !cells_reserve(&table->cells, table->width))
         return NULL;
-    read_carefully(table, rows == SINGLE_ROW ? 1 : rows, INT64_MAX);
+    if (read_row(table) && rows > 1)
+        read_rows(table, rows - 1, INT64_MAX);
     if (graph_failed(source->graph) ||
         (table->words_told < table->word_count && !require_numbers(table)))
         return NULL;
     bool keeps_rows = rows != SINGLE_ROW, keeps_columns = table->width > 1;
     int64_t shape[] = {keeps_rows ? table->cells.count / table->width : 1, table->width};
     return finish(source, keeps_rows + keeps_columns, shape + !keeps_rows);
+}
+
+bool table_refill(Source *source, double *row)
+{
+    return find_row(source->state) && take_row_quickly(source->state, (char *)row, &(Traits){0});
 }
