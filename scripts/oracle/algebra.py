@@ -224,7 +224,7 @@ def curves(d: Draw, name: str) -> str:
             return d.call(name, d.tensor(shape), axis=d.dim(shape), discont=2.125, period=3.375)
         case "interp":
             x = d.tensor(shape, d.choice(FLOATING))
-            ends = d.pick({"left": -7, "right": 7}, {"period": 9.5})
+            ends = d.pick({"left": -7.0, "right": 7.0}, {"period": 9.5})
             return d.call(name, x, points, d.tensor((n,)), **ends)
         case "polyval":
             return d.call(name, d.tensor((d.size(4),)), d.tensor(shape, d.other_dtype()))

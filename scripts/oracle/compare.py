@@ -2,7 +2,6 @@
 
 import io
 import math
-import os
 import re
 import subprocess
 import tempfile
@@ -38,7 +37,8 @@ class Outcome:
     is_tuple: bool = False
 
 
-def run_reference(program: Program, pools: Scope) -> Outcome:
+def run_reference(program: Program, pools: Scope, default_dtype: str = "float64") -> Outcome:
+    torch.set_default_dtype(getattr(torch, default_dtype))
     scope = dict(pools)
     try:
         run(program.text, scope)
@@ -75,7 +75,6 @@ def run_tcalc(
             stdin=source,
             stdout=output,
             stderr=output,
-            env={**os.environ, "OMP_WAIT_POLICY": "passive"},
         )
         output.seek(0)
         before, *outputs = output.read().split(f"{MARK}\n".encode())
@@ -106,7 +105,8 @@ def agreement(
         allowed += 8 * step * floor * math.sqrt(program.largest)
     if "complex" in dtype:  # there is one complex infinity, however it is spelt
         same = same | (~np.isfinite(got) & ~np.isfinite(want))
-    return same | (abs(got - want) <= allowed)
+    same = same | (abs(got - want) <= allowed)
+    return same
 
 
 def is_excused(program: Program, complaint: str) -> bool:

@@ -50,10 +50,12 @@ EXCUSES = [
         "there are no elements to order",
     ),
     (
-        "eq|ne|[lg][te]|equal|.*close|clamp|logaddexp|hypot|atan2|copysign|div|lerp|polyfit|polar|complex",
+        "eq|ne|[lg][te]|equal|.*close|clamp|logaddexp|hypot|atan2|copysign|div|lerp|polyfit|polar|complex|searchsorted",
         "no integer dtype holds",
         "uint64 and signed integers meet only if either is converted first",
     ),
+    ("take_along_dim", "tcalc.*index .* out of range", "PyTorch wraps it around"),
+    ("stft", "PyTorch.*other non-zero dimensions", "an empty batch gives an empty result"),
     ("cumm..", "tcalc.*dim .* out of range", "PyTorch does not check the dim of an empty tensor"),
     ("(log_)?softmax", "tcalc.*not defined for complex", "nor its dtype"),
 ]
@@ -78,7 +80,7 @@ PROMOTES = {
         copysign hypot gcd lcm atan2 logaddexp complex polar bitwise_and bitwise_or bitwise_xor
         bitwise_left_shift bitwise_right_shift matmul mm bmm mv dot vdot inner
         outer kron cross tensordot solve solve_triangular lstsq convolve correlate polyval polyfit
-        choose"""),
+        choose searchsorted"""),
         2,
     ),
     **dict.fromkeys(names("clamp lerp lfilter interp"), 3),
@@ -105,8 +107,10 @@ def category(dtype: torch.dtype) -> int:
 
 
 def dtype_of(x: Value) -> torch.dtype:
-    bare = {bool: torch.bool, int: torch.int64, float: torch.float64, complex: torch.complex128}
-    return x.dtype if isinstance(x, Tensor) else bare[type(x)]
+    if isinstance(x, Tensor):
+        return x.dtype
+    real = torch.get_default_dtype()
+    return {bool: torch.bool, int: torch.int64, float: real, complex: real.to_complex()}[type(x)]
 
 
 def promote_types(a: torch.dtype, b: torch.dtype) -> torch.dtype:
@@ -146,7 +150,7 @@ def convert(x: Value, dtype: torch.dtype) -> Tensor:
         limits = torch.iinfo(dtype) if type(x) is int and category(dtype) == 1 else None
         if limits and not limits.min <= x <= limits.max:
             raise OverflowError("the dtype cannot hold this integer")
-        x = torch.tensor(x, dtype=dtype_of(x))
+        x = torch.from_numpy(np.array(x))
     if is_inexact(x.dtype) and category(dtype) == 1:
         whole, limits = to_numpy(x).real.astype(np.longdouble), torch.iinfo(dtype)
         whole = np.clip(np.nan_to_num(whole), limits.min, limits.max)
@@ -173,7 +177,7 @@ def common_dtype(name: str, operands: list[Value]) -> torch.dtype:
     if name in COMPARISONS and all(category(dtype_of(x)) < 2 for x in operands):
         return torch.int64  # comparisons of integers are exact
     if name in TURNS_FLOATING and not any(is_inexact(dtype_of(x)) for x in operands):
-        return torch.float64
+        return torch.get_default_dtype()
     dtype = result_type(operands)
     if name in ("complex", "polar", "view_as_complex"):
         given = {x.dtype for x in operands if isinstance(x, Tensor) and is_inexact(x.dtype)}
@@ -195,12 +199,12 @@ def promote_and_call(name: str, *arguments: Value, **keywords: Value) -> Value:
     count = PROMOTES.get(name, 1)
     operands = [x for x in arguments[:count] if x is not None]
     asked = keywords.get("dtype")
+    if name in BARE and not any(isinstance(x, Tensor) for x in operands):
+        return BARE[name](*arguments)
     if name not in PROMOTES and not isinstance(arguments[0], Tensor):
         if asked not in STAND_INS:
             return function(*arguments, **keywords)
         return function(*arguments, **keywords | {"dtype": STAND_INS[asked]}).to(asked)
-    if name in BARE and not any(isinstance(x, Tensor) for x in operands):
-        return BARE[name](*arguments)
     dtype = common_dtype(name, operands)
     wide = STAND_INS.get(dtype, dtype)
     promoted = [x if x is None else convert(x, dtype).to(wide) for x in arguments[:count]]
@@ -266,6 +270,11 @@ def assign_in_place(old: Value, new: Value) -> Value:
     return keep_category(old, new)
 
 
+def packed(x: Tensor) -> Tensor:
+    """For the functions of PyTorch that fail on some strides."""
+    return x.clone(memory_format=torch.contiguous_format)
+
+
 def values_alone(function: Function) -> Function:
     def values(*arguments: Value, **keywords: Value) -> Tensor:
         result = function(*arguments, **keywords)
@@ -294,7 +303,9 @@ def through_numpy(function: Function) -> Function:
 
     def model(*arguments: Value, **keywords: Value) -> Value:
         result = function(*map(array, arguments), **{key: array(x) for key, x in keywords.items()})
-        dtype = arguments[0].dtype if isinstance(arguments[0], Tensor) else torch.float64
+        dtype = (
+            arguments[0].dtype if isinstance(arguments[0], Tensor) else torch.get_default_dtype()
+        )
         if isinstance(result, tuple):
             return tuple(torch.from_numpy(np.array(item)).to(dtype) for item in result)
         return torch.from_numpy(np.array(result)).to(dtype)
@@ -324,6 +335,12 @@ def bincount(x: Tensor, weights: Tensor | None = None, minlength: int = 0) -> Te
     """Weights give their dtype even if there are none."""
     totals = torch.bincount(x, weights, minlength)
     return totals if weights is None else totals.to(weights.dtype)
+
+
+def polar(radius: Tensor, angle: Tensor) -> Tensor:
+    """As in cmath, radius 0 gives 0 at any angle. PyTorch's gradient needs a positive radius."""
+    angle = torch.where((radius == 0) & ~angle.isfinite(), 0, angle)
+    return torch.complex(radius * angle.cos(), radius * angle.sin())
 
 
 def median(x: Tensor, dim: int | None = None, keepdim: bool = False) -> Tensor:
@@ -438,11 +455,20 @@ def each_matrix(function: Function) -> Function:
     return through_numpy(lambda a: np.vectorize(function, signature="(n,n)->(n,n)")(a))
 
 
+# Bare numbers alone calculate as Python's do.
 BARE: dict[str, Function] = {
     "add": operator.add,
     "sub": operator.sub,
     "mul": operator.mul,
+    "true_divide": operator.truediv,
+    "floor_divide": operator.floordiv,
     "remainder": operator.mod,
+    "pow": operator.pow,
+    "abs": abs,
+    "bitwise_and": operator.and_,
+    "bitwise_left_shift": operator.lshift,
+    "bitwise_right_shift": operator.rshift,
+    **{name: getattr(operator, name) for name in names("eq ne lt le gt ge")},
 }
 
 # Called with their arguments as they are.
@@ -490,9 +516,7 @@ MODELS: dict[str, Function] = {
     "cis": lambda x: torch.exp(1j * x) if x.is_complex() else torch.complex(x.cos(), x.sin()),
     **dict.fromkeys(("sign", "sgn"), lambda x: torch.where(x.isnan(), x, x.sgn())),
     "view_as_real": lambda z: torch.view_as_real(z.resolve_conj()),
-    "view_as_complex": lambda x: torch.view_as_complex(
-        x.clone(memory_format=torch.contiguous_format)
-    ),
+    "view_as_complex": lambda x: torch.view_as_complex(packed(x)),
     "pow": power,
     "factorial": through_numpy(lambda x: scipy.special.gamma(x.astype(float, casting="safe") + 1)),
     **{name: values_alone(find(name)) for name in names("sort cummax cummin")},
@@ -507,18 +531,19 @@ MODELS: dict[str, Function] = {
     "nanmean": lambda x, **options: (torch.mean if x.is_complex() else torch.nanmean)(x, **options),
     "unfold": Tensor.unfold,
     "matrix_power": matrix_power,
-    "matrix_exp": lambda a: torch.linalg.matrix_exp(a.contiguous()),
+    "matrix_exp": lambda a: torch.linalg.matrix_exp(packed(a)),
     "quantile": lambda x, q, **options: torch.quantile(x, convert(q, x.dtype), **options),
     "hessian": lambda f, argnums: torch.func.jacrev(torch.func.jacrev(f, argnums), argnums),
     "interp": through_numpy(lambda x, xp, fp, **ends: np.interp(x.real, xp.real, fp, **ends)),
     "median": median,
     "pad": pad,
-    "take_along_dim": lambda x, at, dim=None: x.contiguous().take_along_dim(at.contiguous(), dim),
+    "take_along_dim": lambda x, at, dim=None: packed(x).take_along_dim(packed(at), dim),
     "bincount": bincount,
-    "polar": lambda r, t: torch.complex(r * t.cos(), r * t.sin()),  # torch's gradient needs r > 0
-    "kron": lambda x, other: torch.kron(x.contiguous(), other.contiguous()),
+    "polar": polar,
+    "lcm": lambda x, other: torch.lcm(x, other).abs(),  # a multiple that wraps is still positive
+    "kron": lambda x, other: torch.kron(packed(x), packed(other)),
     "searchsorted": lambda *pair, **options: torch.searchsorted(
-        *(x.double() for x in pair), **options
+        *(x.byte() if x.dtype == torch.bool else x for x in pair), **options
     ),
     "div": whole_quotient,
     "floor_divide": whole_quotient,
@@ -531,7 +556,9 @@ MODELS: dict[str, Function] = {
     "vdot": on_integers(lambda x, other: torch.vdot(x.flatten(), other.flatten())),
     **{name: on_integers(find(name)) for name in names("matmul mm bmm mv dot inner tensordot")},
     "lstsq": lambda a, b: torch.linalg.lstsq(a, b, driver="gelsd").solution,
-    "stft": partial(torch.stft, return_complex=True),
+    "stft": lambda x, n_fft, **options: torch.stft(
+        packed(x), n_fft, return_complex=True, **options
+    ),
     "sqrtm": each_matrix(scipy.linalg.sqrtm),
     "logm": each_matrix(scipy.linalg.logm),
     **{

@@ -12,6 +12,7 @@ Shape = tuple[int, ...]
 Item = TypeVar("Item")
 
 COMMON = ("float32", "float64", "int64", "complex64", "complex128")
+NARROW = ("uint8", "int8", "uint16", "int16")
 BARE = ("True", "False", "0", "1", "2", "3", "-1", "-2", "7", "300", "0.5", "-1.25", "2.0", "3.0")
 RARE_BARE = ("0.1", "-0.5", "0.0", "-0.0", "inf", "-inf", "nan", "1j", "(1.5-2j)", "-129", "70000")
 
@@ -121,7 +122,10 @@ class Draw(random.Random):
 
     def tensor(self, shape: Shape, dtype: str | None = None, flavour: str | None = None) -> str:
         """A variable, a view that is taken on the spot, or work that is still to be done."""
-        text = self.strided(f"{flavour or self.flavour}_{dtype or self.dtype}", shape)
+        dtype, flavour = dtype or self.dtype, flavour or self.flavour
+        if dtype in NARROW and flavour in ("plain", "holed") and self.flag():
+            flavour = "extreme"  # which shows work that is done before promotion
+        text = self.strided(f"{flavour}_{dtype}", shape)
         if self.chance(0.15):
             return text
         name = self.bind(text)

@@ -50,7 +50,7 @@ def binary(d: Draw, name: str) -> str:
         "plain", "whole", "positive", "whole" if name in ("gcd", "lcm") else "extreme"
     )
     x, other = pair(d)
-    while name == "pow" and ILL_CONDITIONED.search("".join([*d.statements, x, other])):
+    while name == "pow" and ILL_CONDITIONED.search(" ".join([*d.statements, x, other])):
         d.statements.clear()
         d.dtype = d.any_dtype()
         x, other = pair(d)
@@ -74,7 +74,6 @@ def cancelling(d: Draw, name: str) -> str:
         shape = d.shape()
         return d.call(name, d.tensor(shape), d.operand(shape), d.pick(0, 0.25, 1, d.tensor(shape)))
     if name == "rsub":
-        d.flavour = "extreme" if d.dtype in ("int8", "uint8") else d.flavour
         return d.call(d.pick("add", "sub", "rsub"), *pair(d), alpha=d.pick(2, 3, 0.5))
     d.flavour = d.pick("plain", "holed")
     return d.call(name, *pair(d))

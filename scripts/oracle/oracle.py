@@ -26,8 +26,16 @@ from pools import make_pools, write_prelude
 WRITERS = ("elementwise", "structure", "algebra", "planning")
 BATCH = 500
 
-# Batches take turns at these, as no way of running may change an answer.
-WAYS = (["--threads", "1"], ["--threads", "3"], ["--threads", "2"], ["--threads", "2", "--no-fuse"])
+# Batches take turns at these, which must all agree with the reference.
+WAYS = (
+    "tcalc --threads 1",
+    "tcalc --threads 3",
+    "tcalc --threads 2 --default-dtype float32",
+    "TCALC_ISA=avx2 tcalc --threads 2",
+    "tcalc --threads 2",
+    "tcalc --threads 2 --no-fuse",
+    "TCALC_ISA=baseline tcalc --threads 1",
+)
 
 
 def uncovered(table: Path) -> list[str]:
@@ -70,9 +78,7 @@ class Tally:
     compared: Counter[str] = field(default_factory=Counter)
     complaints: Counter[tuple[str, str]] = field(default_factory=Counter)
 
-    def add(
-        self, program: Program, way: list[str], had_values: bool, complaint: str | None
-    ) -> None:
+    def add(self, program: Program, way: str, had_values: bool, complaint: str | None) -> None:
         self.written[program.kind] += 1
         self.compared[program.kind] += had_values
         if complaint and is_excused(program, complaint):
@@ -81,7 +87,7 @@ class Tally:
             key = program.subject, re.sub(r"(?<=differ).*|\d+", "", complaint)
             self.complaints[key] += 1
             if self.complaints[key] <= self.repeats:
-                print(f"FAIL {program.label} [{' '.join(way)}] {complaint}")
+                print(f"FAIL {program.label} [{way}] {complaint}")
                 print(f"  {program.text}", flush=True)
 
     def report(self) -> int:
@@ -104,14 +110,13 @@ def main() -> int:
     if missing := uncovered(options.table):
         sys.exit(f"oracle: no program calls {', '.join(missing)}; see scripts/oracle/kinds.py")
     warnings.simplefilter("ignore")
-    torch.set_default_dtype(torch.float64)
     torch.set_num_threads(1)
     pools, draw, tally = make_pools(), Draw(), Tally(options.repeats)
     precise_pools = {
         name: x.to(torch.promote_types(x.dtype, torch.float64)) if is_inexact(x.dtype) else x
         for name, x in pools.items()
     }
-    command = [options.tcalc, "-f", str(write_prelude(pools, options.table.parent / "oracle"))]
+    tcalc = [options.tcalc, "-f", str(write_prelude(pools, options.table.parent / "oracle"))]
     names = options.kinds or list(KINDS)
     weights = [KINDS[name].weight for name in names]
     chosen = random.Random(options.seed).choices(names, weights, k=options.count)
@@ -121,8 +126,11 @@ def main() -> int:
             write_program(draw, name, f"{name} {options.seed}/{number}", options.elements)
             for number, name in enumerate(chosen[start : start + BATCH], start)
         ]
-        wanted = [run_reference(program, pools) for program in programs]
-        outcomes = run_tcalc([*command, *way], programs, wanted)
+        default_dtype = "float32" if "float32" in way else "float64"
+        wanted = [run_reference(program, pools, default_dtype) for program in programs]
+        settings, flags = map(str.split, way.split("tcalc"))
+        command = ["env", "OMP_WAIT_POLICY=passive", *settings, *tcalc, *flags]
+        outcomes = run_tcalc(command, programs, wanted)
         for program, got, want in zip(programs, outcomes, wanted, strict=True):
             had_values = bool(want.parts and got and got.parts)
             tally.add(program, way, had_values, judge(program, got, want, precise_pools))

@@ -2,23 +2,24 @@
 updates in place, and gradients.
 
 All variables of a program have one shape, and every step gives that shape back, so steps compose
-freely. Outside gradients the values are small whole numbers, so any order of work is exact.
+freely. Outside gradients each step rounds once at most, so the results must agree to the bit.
 """
 
 import math
 import re
 
-from draw import CHAINED, ELEMENTWISE, EXACT, Draw, Shape, listed
+from draw import CHAINED, ELEMENTWISE, EXACT, Draw, Shape, Tolerance, listed
 from kinds import KINDS, kind
+from pools import COMPLEX, FLOATING
 
-WHOLE_DTYPES = ("float64", "float32", "int64", "int32", "int16", "complex128", "complex64", "uint8")
+EXACT_DTYPES = (*FLOATING, *COMPLEX[1:], "int64", "int32", "int16", "uint8", "uint16")
 
 
 class Writer:
     def __init__(self, d: Draw, smooth: bool) -> None:
         self.d, self.smooth = d, smooth
-        d.dtype = d.pick("float64", "complex128") if smooth else d.choice(WHOLE_DTYPES)
-        d.flavour = "plain" if smooth else "whole"
+        d.dtype = d.pick("float64", "complex128") if smooth else d.choice(EXACT_DTYPES)
+        d.flavour = "plain" if smooth or d.flag() else "whole"
         if d.budget < 7000:
             d.budget = 7000 if d.chance(0.05 if smooth else 0.5) else 60
         shape = tuple(max(n, 1) for n in d.shape(1, 4))
@@ -59,7 +60,7 @@ class Writer:
             f"diff({x}, dim={dim}, prepend={y}[{to}:1])",
         )
 
-    def whole_step(self, x: str, y: str) -> str:
+    def exact_step(self, x: str, y: str) -> str:
         d, (dim, _, _) = self.d, self.axis()
         dims, dtype = d.dims(self.shape), d.dtype
         small = f"({y}.real > 0)"
@@ -67,6 +68,7 @@ class Writer:
             f"({x} + {y})",
             f"({x} - {y})",
             f"({x} * {small})",
+            f"({x} / 4 + {y} * 0.5).to({dtype})",
             f"(2 * {x} + 1)",
             f"(-{x})",
             f"where({x}.real < {y}.real, {x}, {y})",
@@ -137,7 +139,7 @@ class Writer:
         x, y = self.expression(depth - 1), self.expression(d.randrange(depth))
         if d.chance(0.4):
             return self.moved(x, y)
-        return self.smooth_step(x, y) if self.smooth else self.whole_step(x, y)
+        return self.smooth_step(x, y) if self.smooth else self.exact_step(x, y)
 
     def update(self) -> str:
         d, (_, n, to) = self.d, self.axis()
@@ -172,7 +174,11 @@ class Writer:
         d = self.d
         if d.chance(0.12):
             body = "; ".join(self.statement(updates) for _ in range(d.randint(1, 2)))
-            return f"for i in range({d.randint(1, 3)}) {{ {body} }}" if "{" not in body else body
+            return (
+                f"for i in range({d.pick(1, 2, 3, 3 if self.smooth else 9)}) {{ {body} }}"
+                if "{" not in body
+                else body
+            )
         return (
             self.update() if d.chance(updates) else f"{d.choice(self.names)} = {self.expression()}"
         )
@@ -198,7 +204,7 @@ def statements(d: Draw, name: str) -> str:
         )
     else:
         d.statements.append(writer.block(updates))
-    return f"(a, b, c, {writer.expression(3)})"
+    return f"(a, b, c, {writer.expression(d.pick(3, 3, 3, 7))})"
 
 
 @kind("grad", CHAINED, 16)
@@ -231,13 +237,50 @@ def assignment(d: Draw, name: str) -> str:
     return f"({x}, tensor(kept))"
 
 
+def scalar(d: Draw, depth: int, leaves: list[str]) -> str:
+    if depth == 0:
+        return d.choice(leaves)
+    x, y = scalar(d, depth - 1, leaves), scalar(d, d.randrange(depth), leaves)
+    divisor = d.pick("3", "-7", "2", f"({y} % 5 + 1)")
+    sums = [f"({x} + {y})", f"({x} - {y})", f"({x} * {y})", f"(-{x})"]
+    return d.pick(
+        *sums,
+        *sums,
+        f"({x} {d.pick('%', '//', '/')} {divisor})",
+        f"(({x} {d.pick('<', '>=', '==')} {y}) * 2)",
+    )
+
+
+@kind("elements", Tolerance(1, 4, True), 12)
+def elements(d: Draw, name: str) -> str:
+    """Loops over single elements and bare numbers, which take paths of their own."""
+    n, d.flavour = d.randint(1, 4), "whole"
+    # The reference computes uint64 as int64, which orders differently once a difference wraps.
+    first, second = (dtype.replace("uint64", "uint32") for dtype in (d.dtype, d.other_dtype()))
+    d.statements.append(f"x = {d.tensor((n,), first)}; y = {d.tensor((2, n), second)}; kept = x")
+    leaves = [
+        "i",
+        "2",
+        "3",
+        d.pick("1", "-2", "0.5"),
+        *["x[i]", "x[i - 1]", "y[1, i]", "y[0][-1]"] * d.pick(0, 1, 1),
+    ]
+    steps = [
+        f"x[{d.pick('i', '-1 - i')}] {d.pick('=', '+=', '*=')} {scalar(d, n % 3, leaves)}",
+        f"s = s + {scalar(d, 2, leaves)}",
+        f"if {scalar(d, 1, leaves)} != 0 {{ y[0, i] = y[1, i] }}",
+    ]
+    d.statements.append(f"s = 0; for i in range({n}) {{ {'; '.join(d.sample(steps, 3))} }}")
+    return "(x, y, kept, tensor(s))"
+
+
 DIFFERENTIABLE = """abs abs2 angle sgn sign relu sqrt square reciprocal frac sinc gelu add sub mul
     div pow remainder fmod maximum minimum copysign hypot atan2 polar complex logaddexp lerp clamp
     where nan_to_num sum mean prod var std amax amin max min logsumexp nansum cumsum cumprod
     cummax cummin softmax log_softmax sort diff trapezoid cov corrcoef cat stack pad roll tile
     unfold repeat_interleave gather scatter_add index_select indexing diag diagonal diag_embed
     tril trace masked_fill take_along_dim matmul einsum kron cross tensordot vdot inner norm
-    vector_norm matrix_norm solve solve_triangular inv pinv det cholesky eigvalsh svdvals
+    vector_norm matrix_norm solve solve_triangular inv pinv det cholesky
     matrix_power matrix_exp fft ifft rfft irfft fft2 irfft2 rfftn irfftn stft"""
 
 
@@ -250,12 +293,14 @@ def derivative(d: Draw, name: str) -> str:
     cuts = [text for text in d.statements if re.match(r"\w+ = \w+_(b?float|complex)\d", text)]
     variable, _, start = d.choice(cuts or [f"x = {d.tensor(())}"]).partition(" = ")
     rest = [text for text in d.statements if not text.startswith(f"{variable} = ")]
-    loss = "sum(y.real * cos(arange(numel(y))).reshape(y.shape) + y.imag)"
+    loss = "sum(y.real * cos(arange(numel(y), dtype=float64)).reshape(y.shape) + y.imag)"
     text = f"def f({variable}) {{ {'; '.join([*rest, f'y = {value}'])}; return {loss} }}"
-    d.statements[:] = [in_double(part) for part in (*d.statements, text)]
-    return f"grad(f)({variable})" if cuts else in_double(start)
+    d.statements[:] = [tamed(part) for part in (*d.statements, text)]
+    return f"grad(f)({variable})" if cuts else tamed(start)
 
 
-def in_double(text: str) -> str:
+def tamed(text: str) -> str:
+    """In 64 bits, and without nan or norms by singular values, whose ties have no one gradient."""
+    text = re.sub(r'ord=("nuc"|-?2)', "ord=1", text)
     text = re.sub(r"extreme_|holed_", "whole_", re.sub(r"\b(inf|nan)\)", "2)", text))
     return re.sub(r"complex\d+", "complex128", re.sub(r"b?float\d+", "float64", text))

@@ -224,10 +224,8 @@ def covariance(d: Draw, name: str) -> str:
 @kind("quantile", SUMMED)
 def ordering(d: Draw, name: str) -> str:
     shape = d.shape()
-    flavours = (
-        ("plain", "whole") if name in ("unique", "quantile") else ("plain", "whole", "extreme")
-    )
-    x, dim = d.tensor(shape, flavour=d.choice(flavours)), d.dim(shape)
+    flavour = d.pick("plain", "whole", "whole" if name == "quantile" else "extreme")
+    x, dim = d.tensor(shape, flavour=flavour), d.dim(shape)
     match name:
         case "topk":
             # Which of two equal elements is taken is open, so the indices are checked by use.
@@ -235,7 +233,10 @@ def ordering(d: Draw, name: str) -> str:
             top = d.bind(d.call(name, x, count, dim, largest=d.flag()))
             return f"({top}[0], gather({x}, {dim}, {top}[1]))"
         case "unique":
-            return d.call(name, x, return_inverse=d.flag(), return_counts=d.flag(), dim=dim)
+            rows = (
+                {"dim": dim} if flavour != "extreme" else {}
+            )  # PyTorch cannot order rows with nan
+            return d.call(name, x, return_inverse=d.flag(), return_counts=d.flag(), **rows)
         case "quantile":
             way = d.word("linear", "lower", "higher", "midpoint", "nearest")
             q = d.pick(0, 0.25, 0.5, 0.625, 1, "[0.75, 0.125]")
@@ -249,8 +250,9 @@ def binning(d: Draw, name: str) -> str:
     shape = d.shape(1, 3)
     match name:
         case "searchsorted":
-            values = d.tensor(d.shape() if len(shape) == 1 else resized(shape, -1, d.size()))
-            side = d.pick({"right": d.flag()}, {"side": d.word("left", "right")})
+            places = d.shape() if len(shape) == 1 else resized(shape, -1, d.size())
+            values = d.tensor(places, d.other_dtype())
+            side = d.pick({"right": str(d.flag())}, {"side": d.word("left", "right")})
             return d.call(name, f"sort({d.tensor(shape)})", values, out_int32=d.flag(), **side)
         case "bincount":
             weights = d.tensor(shape[:1], d.pick("float32", "float64"))
