@@ -1,15 +1,19 @@
 #include "engine/core/memory.h"
 
 #include <string.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
 
 #include "engine/core/buffer.h"
 #include "engine/core/pages.h"
 #include "engine/core/resources.h"
 
 enum {
-    POOL_ALLOWANCE = 64 << 20, /* however low the limit, which is meant for tensors */
-    GRACE = 1 << 20,           /* after a refusal, so that the prompt still works */
-    BLOCK_OVERHEAD = 128,      /* the allocator's, and a node's place in the planner's tables */
+    ALWAYS_AVAILABLE = 8 << 20,
+    BEYOND_LIMIT = 256 << 20,
+    GRACE = 1 << 20,      /* after a refusal, so that the prompt still works */
+    BLOCK_OVERHEAD = 128, /* the allocator's, and a node's place in the planner's tables */
 };
 
 PoolList pool_lists[POOL_CLASSES];
@@ -47,17 +51,27 @@ bool memory_reserve(Context *context, void *array, size_t *capacity, size_t need
     return true;
 }
 
+/* The user's limit is meant for tensors, so other values have room beyond it. */
+static size_t overall_limit(Context *context)
+{
+    static size_t system;
+    if (!system)
+        system = resources_system_memory();
+    size_t limit = resources_memory(context);
+    return limit >= system ? limit : system - limit < BEYOND_LIMIT ? system : limit + BEYOND_LIMIT;
+}
+
 bool pool_leaves_room(Context *context, size_t more)
 {
     static size_t allowance;
-    if (pool_bytes <= POOL_ALLOWANCE)
-        allowance = POOL_ALLOWANCE;
-    if (pool_bytes <= allowance || pool_bytes + pages_in_use() + more <= resources_memory(context))
+    if (pool_bytes <= ALWAYS_AVAILABLE)
+        allowance = ALWAYS_AVAILABLE;
+    if (pool_bytes <= allowance || pool_bytes + pages_in_use() + more <= overall_limit(context))
         return true;
     if (!more && !context->failed)
         allowance = pool_bytes + GRACE;
     return context_fail(context, "out of memory: the program's values have outgrown the %s allowed",
-                        size_text((double)resources_memory(context)).text);
+                        size_text((double)overall_limit(context)).text);
 }
 
 static size_t block_size(size_t size)
@@ -69,11 +83,15 @@ static size_t block_size(size_t size)
 
 void *pool_take_fresh(Context *context, size_t size)
 {
-    size = block_size(size);
-    pool_bytes += size + BLOCK_OVERHEAD;
-    void *block = pool_leaves_room(context, 0) ? aligned_alloc(POOL_GRAIN, size) : NULL;
+    size_t rounded = block_size(size);
+    pool_bytes += rounded + BLOCK_OVERHEAD;
+    char *block = pool_leaves_room(context, 0) ? aligned_alloc(POOL_GRAIN, rounded) : NULL;
     if (!block)
-        pool_bytes -= size + BLOCK_OVERHEAD;
+        pool_bytes -= rounded + BLOCK_OVERHEAD;
+#ifdef __SANITIZE_ADDRESS__ /* the rounding would hide a small overrun */
+    if (block)
+        ASAN_POISON_MEMORY_REGION(block + size, rounded - size);
+#endif
     return checked(context, block);
 }
 

@@ -78,17 +78,21 @@ static double group_limit(const char *controller, double (*limit_of)(const char 
     return limit;
 }
 
+size_t resources_system_memory(void)
+{
+    double limit = fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
+                        group_limit("memory", memory_limit_of));
+    limit -= fmin(limit / 2, fmax(least_margin, margin_share * limit));
+    struct rlimit address_space;
+    if (getrlimit(RLIMIT_AS, &address_space) == 0)
+        limit = fmin(limit, (double)address_space.rlim_cur);
+    return (size_t)limit;
+}
+
 size_t resources_memory(Context *context)
 {
-    if (!context->memory_limit) {
-        double limit = fmin((double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE),
-                            group_limit("memory", memory_limit_of));
-        limit -= fmin(limit / 2, fmax(least_margin, margin_share * limit));
-        struct rlimit address_space;
-        if (getrlimit(RLIMIT_AS, &address_space) == 0)
-            limit = fmin(limit, (double)address_space.rlim_cur);
-        context->memory_limit = (size_t)limit;
-    }
+    if (!context->memory_limit)
+        context->memory_limit = resources_system_memory();
     return context->memory_limit;
 }
 

@@ -3,6 +3,8 @@
 
 #include "engine/core/context.h"
 
+size_t resources_system_memory(void);
+
 /* The user's limit if there is one, else the system's. */
 size_t resources_memory(Context *context);
 
