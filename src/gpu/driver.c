@@ -66,7 +66,7 @@ void job_trim(Job *job)
 
 static void *take_memory(Job *job, size_t size)
 {
-    if (job_failed(job))
+    if (!job->gpu || job_failed(job))
         return NULL;
     CUdeviceptr address = 0;
     CUresult result = CUDA_ERROR_OUT_OF_MEMORY;

@@ -39,7 +39,7 @@ static Dims draw_shape(void)
  * and some of them stepped, reversed or broadcast. */
 static Node *draw_tensor(Dtype dtype, const Dims *shape)
 {
-    int64_t strides[MAX_RANK], span = 1, offset = 0;
+    int64_t strides[MAX_RANK] = {0}, span = 1, offset = 0;
     int first = shape->count ? (int)draw(shape->count) : 0;
     bool plain = draw(3) == 0;
     for (int turn = shape->count - 1; turn >= 0; turn--) {

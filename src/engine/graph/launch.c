@@ -23,9 +23,8 @@ static void pack_source(Graph *graph, Node *source)
 }
 
 /* Brings every source to the region's device, noting the copies that this takes. */
-static int fetch_sources(Graph *graph, Region *region, Tensor **copies)
+static bool fetch_sources(Graph *graph, Region *region, Tensor **copies, int *count)
 {
-    int count = 0;
     for (int index = 0; index < region->source_count; index++)
         if (is_indexed(region, index))
             pack_source(graph, region->nodes[region->terms_of_operands[index]]->inputs[0]);
@@ -35,10 +34,12 @@ static int fetch_sources(Graph *graph, Region *region, Tensor **copies)
         if (source->buffer && kind_of_operand(region, index) == TERM_POSITION)
             region->terms[region->terms_of_operands[index]].kind = NODE_TENSOR; /* just packed */
         if (source->buffer && source->buffer->device != region->device)
-            source = copies[count++] = planner_copy(graph, source, region->device);
+            source = copies[(*count)++] = planner_copy(graph, source, region->device);
+        if (!source)
+            return false;
         region->operands[index] = source;
     }
-    return count;
+    return !graph_failed(graph);
 }
 
 static inline int64_t *bind_address(Operand *operand, const Tensor *tensor)
@@ -178,8 +179,8 @@ bool region_launch(Graph *graph, Region *region)
     if (!region->must_fetch)
         return launch_bound(graph, region);
     Tensor *copies[MAX_OPERANDS];
-    int count = fetch_sources(graph, region, copies);
-    bool done = !graph_failed(graph) && launch_bound(graph, region);
+    int count = 0;
+    bool done = fetch_sources(graph, region, copies, &count) && launch_bound(graph, region);
     while (count)
         tensor_free(copies[--count]);
     return done;
