@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include "engine/core/memory.h"
+#include "engine/core/path.h"
 #include "engine/eval/interpreter.h"
 
 /* A file that is being imported. */
@@ -11,17 +12,6 @@ typedef struct Import {
     dev_t device;
     ino_t inode;
 } Import;
-
-static char *path_beside(Context *context, const char *neighbour, const char *name)
-{
-    const char *slash = *name == '/' ? NULL : strrchr(neighbour, '/');
-    int folder = slash ? (int)(slash + 1 - neighbour) : 0;
-    char *path;
-    if (asprintf(&path, "%.*s%s", folder, neighbour, name) >= 0)
-        return path;
-    context_fail(context, "out of memory");
-    return NULL;
-}
 
 static bool is_under_way(const Import *import)
 {
@@ -63,8 +53,10 @@ bool script_import(Engine *engine, const Script *from, const char *name)
     if (engine->call_depth == MAX_CALLS)
         return context_fail(context, "imports too deep: the limit is %d nested calls", MAX_CALLS);
     Import import;
-    char *path = path_beside(context, from->source->name, name);
-    Source *source = path ? read_source(engine, path, &import) : NULL;
+    char *path = path_beside(from->source->name, name);
+    if (!path)
+        return context_fail(context, "out of memory");
+    Source *source = read_source(engine, path, &import);
     free(path);
     if (!source)
         return false;

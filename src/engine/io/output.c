@@ -12,6 +12,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "engine/core/path.h"
+
 enum { MOST_LINKS = 40, MOST_OPEN = 8 };
 
 /* Where a file system cannot make a file with no name, a fatal signal has these to remove. */
@@ -49,16 +51,6 @@ static void replace_temporary(const char *old, const char *new)
     }
 }
 
-/* `name` as seen from the folder that holds `path`, from malloc; NULL with errno set. */
-static char *beside(const char *path, const char *name)
-{
-    const char *slash = *name == '/' ? NULL : strrchr(path, '/');
-    char *result;
-    return asprintf(&result, "%.*s%s", slash ? (int)(slash + 1 - path) : 0, path, name) < 0
-               ? NULL
-               : result;
-}
-
 /* Chooses output->temporary, which is removed unless it is renamed. */
 static bool name_temporary(Output *output)
 {
@@ -67,7 +59,7 @@ static bool name_temporary(Output *output)
     clock_gettime(CLOCK_REALTIME, &now);
     char name[64];
     snprintf(name, sizeof name, ".tcalc-%d-%u-%lx", getpid(), serial++, now.tv_nsec);
-    output->temporary = beside(output->target, name);
+    output->temporary = path_beside(output->target, name);
     catch_fatal_signals();
     replace_temporary(NULL, output->temporary);
     return output->temporary != NULL;
@@ -76,7 +68,7 @@ static bool name_temporary(Output *output)
 /* /dev/stdout and its kin lead to /proc/self/fd, whose links stand for open files, not names. */
 static bool is_in_proc(const char *path)
 {
-    char *folder = beside(path, ".");
+    char *folder = path_beside(path, ".");
     struct statfs system;
     bool found = folder && statfs(folder, &system) == 0 && system.f_type == PROC_SUPER_MAGIC;
     free(folder);
@@ -92,7 +84,7 @@ static char *follow_links(const char *path)
         if (length < 0 || is_in_proc(current))
             break;
         link[length] = '\0';
-        char *next = beside(current, link);
+        char *next = path_beside(current, link);
         free(current);
         current = next;
     }
@@ -101,7 +93,7 @@ static char *follow_links(const char *path)
 
 static int create_beside_target(Output *output, mode_t mode)
 {
-    char *folder = beside(output->target, ".");
+    char *folder = path_beside(output->target, ".");
     /* Naming it later goes through /proc. */
     int descriptor = folder && is_in_proc("/proc/self")
                          ? open(folder, O_TMPFILE | O_RDWR | O_CLOEXEC, mode)

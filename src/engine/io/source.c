@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "engine/core/memory.h"
+#include "engine/core/path.h"
 #include "engine/io/mapping.h"
 
 enum { LONGEST_MAGIC = 16 };
@@ -70,12 +71,9 @@ bool source_open_data(Source *source, const char *name)
     if (source->input.buffer)
         return true;
     if (name) {
-        const char *slash = strrchr(source->paths[1], '/');
-        size_t folder = slash ? (size_t)(slash + 1 - source->paths[1]) : 0;
         free(source->paths[0]);
-        if (!(source->paths[0] = memory_allocate(context, folder + strlen(name) + 1, 1)))
-            return false;
-        stpcpy(mempcpy(source->paths[0], source->paths[1], folder), name);
+        if (!(source->paths[0] = path_beside(source->paths[1], name)))
+            return context_fail(context, "out of memory");
     }
     return input_open(&source->input, context, source->paths[0], true);
 }
