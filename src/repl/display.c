@@ -359,6 +359,8 @@ static bool display_item(Engine *engine, Value value, int precision)
 {
     if (value.kind == VALUE_TENSOR)
         return display_tensor(engine_graph(engine), value.tensor, precision);
+    if (value.kind == VALUE_RECORD)
+        return engine_write_plain(engine, stdout, value);
     if (value.kind == VALUE_NUMBER)
         print_scalar(value.number, DTYPE_FLOAT64, precision);
     else if (!engine_write_inline(engine, stdout, value))

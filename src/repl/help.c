@@ -162,6 +162,22 @@ static bool is_keyword(const char *name)
     return false;
 }
 
+static bool is_word(const char *begin, const char *end, const char *word)
+{
+    return (size_t)(end - begin) == strlen(word) && !memcmp(begin, word, strlen(word));
+}
+
+/* VALUE_ABSENT if there is no such variable. */
+static Value variable_named(Engine *engine, const char *begin, const char *end)
+{
+    const char *name;
+    Value value;
+    for (int cursor = 0; engine_next_variable(engine, &cursor, &name, &value);)
+        if (is_word(begin, end, name))
+            return value;
+    return (Value){VALUE_ABSENT};
+}
+
 static bool explain_word(Engine *engine, const char *word)
 {
     if (!strcmp(word, "functions")) {
@@ -176,7 +192,12 @@ static bool explain_word(Engine *engine, const char *word)
         return true;
     if (is_keyword(word) || !isalnum((unsigned char)word[0]))
         return print_topic_named("syntax");
-    return print_mentions(engine, word);
+    Value variable = variable_named(engine, word, strchr(word, '\0'));
+    if (variable.kind == VALUE_ABSENT)
+        return print_mentions(engine, word);
+    printf("%s is a variable that holds %s; `vars` lists them all.\n", word,
+           value_kind_name(variable));
+    return true;
 }
 
 static Value help(const Call *call)
@@ -220,11 +241,6 @@ bool help_is_command(const Builtin *row)
     return row->function == help || row->function == vars;
 }
 
-static bool is_word(const char *begin, const char *end, const char *word)
-{
-    return (size_t)(end - begin) == strlen(word) && !memcmp(begin, word, strlen(word));
-}
-
 bool help_expand_command(Engine *engine, const ScriptText *text, char *call, size_t size)
 {
     const char *begin = text->text, *end = begin + text->length;
@@ -256,10 +272,5 @@ bool help_expand_command(Engine *engine, const ScriptText *text, char *call, siz
     } else {
         return false;
     }
-    const char *name;
-    Value value;
-    for (int cursor = 0; engine_next_variable(engine, &cursor, &name, &value);)
-        if (is_word(begin, word_end, name))
-            return false;
-    return true;
+    return variable_named(engine, begin, word_end).kind == VALUE_ABSENT;
 }

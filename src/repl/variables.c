@@ -18,15 +18,10 @@ typedef struct Row {
 
 static void describe_tensor(Row *row, const Node *tensor)
 {
-    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
-    double size = (double)tensor->count * dtype_size(tensor->dtype);
-    int unit = 0;
-    for (; size >= 1000 && unit < COUNT_OF(units) - 1; unit++)
-        size /= 1024;
     SET(row, FIELD_DTYPE, "%s", dtype_name(tensor->dtype));
     SET(row, FIELD_SHAPE, "%.*s", FIELD_ROOM, SHAPE_TEXT(tensor));
     SET(row, FIELD_DEVICE, "%s", device_text(tensor->device).text);
-    SET(row, FIELD_SIZE, "%.3g %s", size, units[unit]);
+    SET(row, FIELD_SIZE, "%s", size_text((double)tensor->count * dtype_size(tensor->dtype)).text);
 }
 
 static Row describe(const char *name, Value value)
@@ -76,8 +71,6 @@ void variables_print(Engine *engine)
     const char *name;
     Value value;
     for (int cursor = 0; engine_next_variable(engine, &cursor, &name, &value);) {
-        if (!strcmp(name, "_")) /* the same as ans */
-            continue;
         if (!memory_reserve(engine_context(engine), &rows, &capacity, count + 1, sizeof(Row)))
             break;
         rows[count++] = describe(name, value);

@@ -16,7 +16,7 @@ static const char *label_of(const Node *node)
         [NODE_CONCAT] = "join",      [NODE_UPDATE] = "update",   [NODE_TRANSFER] = "transfer",
         [NODE_OUTPUT] = "result of",
     };
-    if (node->value && node->name)
+    if (node->name && (node->value || node->kind == NODE_CONSTANT))
         return node->name;
     if (node->value)
         return !node->value->buffer ? "positions" : node->next_view != node ? "view" : "tensor";
@@ -30,7 +30,7 @@ static const char *label_of(const Node *node)
 
 static void print_tree(Graph *graph, Node *node, int depth, FILE *output)
 {
-    bool literal = node->kind == NODE_CONSTANT && !(node->value && node->name);
+    bool literal = node->kind == NODE_CONSTANT && !node->name;
     fprintf(output, "%*s%s  %s %s", 2 * depth, "",
             literal ? number_text(node->number).text : label_of(node), dtype_name(node->dtype),
             SHAPE_TEXT(node));
