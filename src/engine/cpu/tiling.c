@@ -32,19 +32,13 @@ static int filling_axis(const Layout *layout)
     return best;
 }
 
-static int smaller(int64_t size, int limit)
-{
-    return size < limit ? (int)size : limit;
-}
-
 /* Cuts `size` into nearly equal pieces of at most `room`, in whole groups where there is room. */
 static int even_extent(int64_t size, int room)
 {
     if (size <= room || room < GROUP_SIZE)
-        return smaller(size, room);
-    int64_t groups = (size + GROUP_SIZE - 1) / GROUP_SIZE, most = room / GROUP_SIZE;
-    int64_t pieces = (groups + most - 1) / most;
-    return (int)((groups + pieces - 1) / pieces) * GROUP_SIZE;
+        return (int)least_of(size, room);
+    int64_t groups = pieces_of(size, GROUP_SIZE), most = room / GROUP_SIZE;
+    return (int)pieces_of(groups, pieces_of(groups, most)) * GROUP_SIZE;
 }
 
 static void choose_tile(Tiling *tiling, const Layout *layout, int block)
@@ -55,8 +49,8 @@ static void choose_tile(Tiling *tiling, const Layout *layout, int block)
     int64_t height = inner > 0 ? layout->shape[tiling->row_axis] : 1;
     int room = block;
     if (transposed >= 0) {
-        block = smaller(block, TRANSPOSED_TILE);
-        room = block / smaller(height, TRANSPOSED_ROWS);
+        block = (int)least_of(block, TRANSPOSED_TILE);
+        room = block / (int)least_of(height, TRANSPOSED_ROWS);
     }
     tiling->width = even_extent(layout->shape[inner], room);
     tiling->rows = even_extent(height, block / tiling->width);
@@ -70,8 +64,7 @@ static void add_cuts(Tiling *tiling, const Layout *layout, DimSet axes)
         int extent = axis == tiling->column_axis ? tiling->width
                      : axis == tiling->row_axis  ? tiling->rows
                                                  : 1;
-        int64_t size = layout->shape[axis],
-                count = size == extent ? 1 : (size + extent - 1) / extent;
+        int64_t size = layout->shape[axis], count = size == extent ? 1 : pieces_of(size, extent);
         tiling->cuts[tiling->rank++] = (Cut){axis, extent, count};
         tiling->count *= count;
         tiling->per_result *= layout->reduced & dim_bit(axis) ? count : 1;
@@ -104,7 +97,7 @@ static void move_cursor(Cursor *cursor, const Tiling *tiling, const Layout *layo
     cursor->index[which] = index;
     for (int operand = 0; operand < layout->operand_count; operand++)
         cursor->offsets[operand] += distance * layout->operands[operand].strides[cut->axis];
-    int size = smaller(layout->shape[cut->axis] - index * cut->extent, cut->extent);
+    int size = (int)least_of(layout->shape[cut->axis] - index * cut->extent, cut->extent);
     if (cut->axis == tiling->column_axis)
         cursor->width = size;
     else if (cut->axis == tiling->row_axis)

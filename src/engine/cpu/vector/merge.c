@@ -4,11 +4,9 @@
 
 #include "engine/cpu/movement.h"
 
-#define SPECIALISED static inline __attribute__((always_inline))
-
 typedef void Combine(Pair into, int64_t to, Pair from, int64_t at);
 
-SPECIALISED void merge(Combine *combine, Pair into, Pair from, Rows shape)
+ALWAYS_INLINE void merge(Combine *combine, Pair into, Pair from, Rows shape)
 {
     if (shape.count == 1) {
         for (int64_t row = 0; row < shape.rows; row++)

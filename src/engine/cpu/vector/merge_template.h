@@ -1,7 +1,7 @@
 /* How two elements of TYPE combine in each reduction; into a TOTAL, for sums and products. */
 
 /* Whether the challenger displaces the holder. Nan beats every number. */
-SPECIALISED bool TYPED(beats)(TYPE challenger, TYPE holder, bool greatest)
+ALWAYS_INLINE bool TYPED(beats)(TYPE challenger, TYPE holder, bool greatest)
 {
     bool no_better = greatest ? challenger <= holder : challenger >= holder;
 #ifdef FLOATING
@@ -10,13 +10,13 @@ SPECIALISED bool TYPED(beats)(TYPE challenger, TYPE holder, bool greatest)
     return !no_better;
 }
 
-SPECIALISED void TYPED(extreme)(Pair into, int64_t to, Pair from, int64_t at, bool greatest)
+ALWAYS_INLINE void TYPED(extreme)(Pair into, int64_t to, Pair from, int64_t at, bool greatest)
 {
     TYPE holder = ((TYPE *)into.first)[to], challenger = ((TYPE *)from.first)[at];
     ((TYPE *)into.first)[to] = TYPED(beats)(challenger, holder, greatest) ? challenger : holder;
 }
 
-SPECIALISED void TYPED(locate)(Pair into, int64_t to, Pair from, int64_t at, bool greatest)
+ALWAYS_INLINE void TYPED(locate)(Pair into, int64_t to, Pair from, int64_t at, bool greatest)
 {
     TYPE holder = ((TYPE *)into.first)[to], challenger = ((TYPE *)from.first)[at];
     int64_t held = ((int64_t *)into.second)[to], offered = ((int64_t *)from.second)[at];
@@ -26,46 +26,46 @@ SPECIALISED void TYPED(locate)(Pair into, int64_t to, Pair from, int64_t at, boo
     ((int64_t *)into.second)[to] = wins ? offered : held;
 }
 
-SPECIALISED void TYPED(max)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(max)(Pair into, int64_t to, Pair from, int64_t at)
 {
     TYPED(extreme)(into, to, from, at, true);
 }
 
-SPECIALISED void TYPED(min)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(min)(Pair into, int64_t to, Pair from, int64_t at)
 {
     TYPED(extreme)(into, to, from, at, false);
 }
 
-SPECIALISED void TYPED(argmax)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(argmax)(Pair into, int64_t to, Pair from, int64_t at)
 {
     TYPED(locate)(into, to, from, at, true);
 }
 
-SPECIALISED void TYPED(argmin)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(argmin)(Pair into, int64_t to, Pair from, int64_t at)
 {
     TYPED(locate)(into, to, from, at, false);
 }
 
 #ifdef TOTAL
-SPECIALISED void TYPED(sum)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(sum)(Pair into, int64_t to, Pair from, int64_t at)
 {
     ((TOTAL *)into.first)[to] += ((TYPE *)from.first)[at];
 }
 
-SPECIALISED void TYPED(prod)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(prod)(Pair into, int64_t to, Pair from, int64_t at)
 {
     ((TOTAL *)into.first)[to] *= ((TYPE *)from.first)[at];
 }
 #endif
 
 #ifdef FLOATING
-SPECIALISED void TYPED(sum_complex)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(sum_complex)(Pair into, int64_t to, Pair from, int64_t at)
 {
     ((TOTAL *)into.first)[to] += ((TYPE *)from.first)[at];
     ((TOTAL *)into.second)[to] += ((TYPE *)from.second)[at];
 }
 
-SPECIALISED void TYPED(prod_complex)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(prod_complex)(Pair into, int64_t to, Pair from, int64_t at)
 {
     TOTAL re = ((TOTAL *)into.first)[to], im = ((TOTAL *)into.second)[to];
     TOTAL other_re = ((TYPE *)from.first)[at], other_im = ((TYPE *)from.second)[at];

@@ -9,18 +9,16 @@
 #include "engine/cpu/movement.h"
 #include "engine/math/half.h"
 
-#define SPECIALISED static inline __attribute__((always_inline))
-
 /* Rows shorter than this are not worth a vector loop each. */
 enum { NARROW = 8 };
 
-SPECIALISED int parts_of(Dtype dtype)
+ALWAYS_INLINE int parts_of(Dtype dtype)
 {
     return dtype >= DTYPE_COMPLEX32 ? 2 : 1;
 }
 
 /* `from` counts parts, not elements. */
-SPECIALISED void read_part(Dtype dtype, void *plane, int to, const void *data, int64_t from)
+ALWAYS_INLINE void read_part(Dtype dtype, void *plane, int to, const void *data, int64_t from)
 {
     switch (dtype) {
     case DTYPE_BOOL: ((uint8_t *)plane)[to] = ((const uint8_t *)data)[from] != 0; break;
@@ -45,7 +43,7 @@ SPECIALISED void read_part(Dtype dtype, void *plane, int to, const void *data, i
     }
 }
 
-SPECIALISED void write_part(Dtype dtype, const void *plane, int from, void *data, int64_t to)
+ALWAYS_INLINE void write_part(Dtype dtype, const void *plane, int from, void *data, int64_t to)
 {
     switch (dtype) {
     case DTYPE_BOOL: ((uint8_t *)data)[to] = ((const uint8_t *)plane)[from]; break;
@@ -72,8 +70,8 @@ SPECIALISED void write_part(Dtype dtype, const void *plane, int from, void *data
 
 typedef enum Direction { LOADING, STORING } Direction;
 
-SPECIALISED void move_element(Direction direction, Dtype dtype, Pair planes, int at, void *data,
-                              int64_t offset)
+ALWAYS_INLINE void move_element(Direction direction, Dtype dtype, Pair planes, int at, void *data,
+                                int64_t offset)
 {
     int64_t part = offset * parts_of(dtype);
     if (direction == LOADING) {
@@ -87,7 +85,8 @@ SPECIALISED void move_element(Direction direction, Dtype dtype, Pair planes, int
     }
 }
 
-SPECIALISED void move_rows(Direction direction, Dtype dtype, Tile tile, int64_t stride, Pair planes)
+ALWAYS_INLINE void move_rows(Direction direction, Dtype dtype, Tile tile, int64_t stride,
+                             Pair planes)
 {
     for (int row = 0; row < tile.rows; row++) {
         int at = row * tile.width;
@@ -100,7 +99,7 @@ SPECIALISED void move_rows(Direction direction, Dtype dtype, Tile tile, int64_t 
 }
 
 /* Any strides, one element at a time, along whichever side is the longer or the closer packed. */
-SPECIALISED void move_scattered(Direction direction, Dtype dtype, Tile tile, Pair planes)
+ALWAYS_INLINE void move_scattered(Direction direction, Dtype dtype, Tile tile, Pair planes)
 {
     bool down =
         tile.rows > 1 && (tile.width < NARROW || llabs(tile.row_stride) < llabs(tile.stride));
@@ -118,7 +117,7 @@ SPECIALISED void move_scattered(Direction direction, Dtype dtype, Tile tile, Pai
     }
 }
 
-SPECIALISED int plane_size(Dtype dtype)
+ALWAYS_INLINE int plane_size(Dtype dtype)
 {
     bool wide = dtype == DTYPE_UINT32 || dtype == DTYPE_UINT64 || dtype == DTYPE_INT64 ||
                 dtype == DTYPE_FLOAT64 || dtype == DTYPE_COMPLEX128;
@@ -126,7 +125,7 @@ SPECIALISED int plane_size(Dtype dtype)
 }
 
 /* Clears the group that `count` elements will leave unfinished. */
-SPECIALISED void pad(Dtype dtype, Pair planes, unsigned count)
+ALWAYS_INLINE void pad(Dtype dtype, Pair planes, unsigned count)
 {
     size_t size = GROUP_SIZE * plane_size(dtype), start = count / GROUP_SIZE * size;
     if (count % GROUP_SIZE == 0)
@@ -136,7 +135,7 @@ SPECIALISED void pad(Dtype dtype, Pair planes, unsigned count)
         memset((char *)planes.second + start, 0, size);
 }
 
-SPECIALISED void move_run(Direction direction, Dtype dtype, void *data, int count, Pair planes)
+ALWAYS_INLINE void move_run(Direction direction, Dtype dtype, void *data, int count, Pair planes)
 {
     if (direction == LOADING)
         pad(dtype, planes, count);
@@ -162,7 +161,7 @@ static void repeat_row(Pair planes, int row_bytes, int bytes, int parts)
     }
 }
 
-SPECIALISED void move(Direction direction, Dtype dtype, Tile tile, Pair planes)
+ALWAYS_INLINE void move(Direction direction, Dtype dtype, Tile tile, Pair planes)
 {
     int count = tile.rows * tile.width;
     if (tile.row_stride == tile.width * tile.stride) /* the rows are one run */
@@ -195,8 +194,8 @@ static bool is_consecutive(const int64_t *positions, int count)
     return differences == 0;
 }
 
-SPECIALISED void gather(Dtype dtype, MoveRun *load_run, const void *data, const int64_t *positions,
-                        int count, Pair planes)
+ALWAYS_INLINE void gather(Dtype dtype, MoveRun *load_run, const void *data,
+                          const int64_t *positions, int count, Pair planes)
 {
     if (is_consecutive(positions, count)) { /* as when whole rows are chosen */
         load_run((char *)data + positions[0] * dtype_size(dtype), count, planes.first,
