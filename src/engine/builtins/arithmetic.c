@@ -4,6 +4,11 @@
 
 #include "engine/builtins/families.h"
 
+static Node *widened_to(Graph *graph, Node *x, Dtype dtype)
+{
+    return x->bare ? x : node_cast(graph, x, dtype_widened(dtype));
+}
+
 /* x + alpha * other, or minus. The product is formed in the dtype of the sum, where it cannot wrap
  * or round as it might in other's own. */
 static Value combine(const Call *call, ScalarOp op, Node *x, Node *other)
@@ -17,7 +22,7 @@ static Value combine(const Call *call, ScalarOp op, Node *x, Node *other)
     Dtype dtype = node_result_type(graph, (Node *[]){x, other, alpha}, 3),
           wide = dtype_widened(dtype);
     other = node_cast(graph, other, node_is_complex(other) ? wide : dtype_to_real(wide));
-    x = x->bare ? x : node_cast(graph, x, wide);
+    x = widened_to(graph, x, dtype);
     Node *sum = node_binary(graph, op, x, node_mul(graph, other, alpha));
     return value_of_node(node_cast(graph, sum, dtype));
 }
@@ -43,8 +48,12 @@ static Value divide(const Call *call)
         return value_of_node(node_div(graph, x, y));
     if (argument_choice(call, 2, modes) == 0)
         return value_of_node(node_binary(graph, OP_FLOOR_DIVIDE, x, y));
-    if (dtype_is_inexact(x->dtype) || dtype_is_inexact(y->dtype))
-        return value_of_node(node_unary(graph, OP_TRUNC, node_div(graph, x, y)));
+    Dtype dtype = node_result_type(graph, (Node *[]){x, y}, 2);
+    if (dtype_is_inexact(dtype)) {
+        /* Rounded to 16 bits first, a quotient could reach the next whole number. */
+        Node *quotient = node_div(graph, widened_to(graph, x, dtype), widened_to(graph, y, dtype));
+        return value_of_node(node_narrow(graph, node_unary(graph, OP_TRUNC, quotient), dtype));
+    }
     Node *multiple = node_sub(graph, x, node_binary(graph, OP_FMOD, x, y));
     return value_of_node(node_binary(graph, OP_FLOOR_DIVIDE, multiple, y));
 }
@@ -135,11 +144,6 @@ static Value clamp(const Call *call)
     if (argument_given(call, 2))
         x = bound(call->graph, OP_MINIMUM, x, argument_operand(call, 2));
     return value_of_node(x);
-}
-
-static Node *widened_to(Graph *graph, Node *x, Dtype dtype)
-{
-    return x->bare ? x : node_cast(graph, x, dtype_widened(dtype));
 }
 
 /* Measures from the nearer end, so that both ends come out exactly. */
