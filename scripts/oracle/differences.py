@@ -318,7 +318,9 @@ def power(x: Tensor, exponent: Tensor) -> Tensor:
         if (exponent < 0).any() and torch.broadcast_tensors(x, exponent)[0].numel():
             raise ValueError("an integer to a negative power is always an error")
         return x**exponent if x.dtype != torch.bool else x | ~exponent
-    return torch.where(exponent == 0, 1, x**exponent) if x.is_complex() else x**exponent
+    return (
+        torch.where((exponent == 0) & (x == 0), 1, x**exponent) if x.is_complex() else x**exponent
+    )
 
 
 def remainder(usual: Function, exact: Function, x: Tensor, other: Tensor) -> Tensor:
@@ -540,6 +542,9 @@ MODELS: dict[str, Function] = {
     "take_along_dim": lambda x, at, dim=None: packed(x).take_along_dim(packed(at), dim),
     "bincount": bincount,
     "polar": polar,
+    "copysign": lambda x, other: x.copysign(
+        other.nan_to_num(1)
+    ),  # PyTorch's bfloat16 nan is negative
     "lcm": lambda x, other: torch.lcm(x, other).abs(),  # a multiple that wraps is still positive
     "kron": lambda x, other: torch.kron(packed(x), packed(other)),
     "searchsorted": lambda *pair, **options: torch.searchsorted(

@@ -128,7 +128,7 @@ const Builtin linalg_builtins[] = {
     {"slogdet(A)", log_determinant,
      "(sign, log(abs(det(A)))), which holds determinants of any size. A complex sign has magnitude "
      "1; a singular matrix gives (0, -inf).",
-     "slogdet([[0, 1], [1, 0]])", TAKES_ALL, "slogdet(a)[1]"},
+     "slogdet([[0, 1], [1, 0]])", TAKES_ALL, "slogdet(a)[1]", .fields = {"sign", "logabsdet"}},
     {"matrix_power(A, n)", matrix_power,
      "A multiplied by itself n times; for a negative n, its inverse.",
      "matrix_power([[1, 1], [1, 0]], 10)", TAKES_NUMBERS, "matrix_power(a, 3)"},

@@ -344,7 +344,7 @@ const Builtin order_builtins[] = {
     {"topk(x, k, dim=-1, largest=True, sorted=True)", topk,
      "The k greatest or least elements along dim, in order, as (values, indices).",
      .example = "values, indices = topk([3, 9, 1, 5], 2); values", .takes = TAKES_REAL,
-     .probe = "topk(x, 2)[0]"},
+     .probe = "topk(x, 2)[0]", .fields = {"values", "indices"}},
     {"median(x, dim=None, keepdim=False)", median,
      "The middle element, or the midpoint of the middle two; nan if there is one.",
      .example = "median([1, 2, 3, 10])", .takes = TAKES_REAL, .indices_from = "argsort"},

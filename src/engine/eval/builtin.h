@@ -65,6 +65,9 @@ struct Builtin {
      * indexing it with [0] or [1] is an error that names this other function. */
     const char *indices_from;
 
+    /* PyTorch's names for the items of the tuple that it returns, and then NULL. */
+    const char *fields[4];
+
     /* The first argument is not evaluated, but arrives as a function of no parameters. */
     bool deferred;
 };

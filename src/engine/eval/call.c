@@ -73,6 +73,8 @@ static __attribute__((noinline)) void call_row(Engine *engine, const BoundRow *b
     Value value = bound->row->function(&call);
     if (engine->context.failed)
         return;
+    if (value.kind == VALUE_TUPLE && *bound->row->fields)
+        value.tuple->fields = bound->row->fields;
     if (value.kind == VALUE_TUPLE)
         value = value_unlisted(&engine->graph, value);
     copy_value(result, &value);

@@ -104,6 +104,7 @@ typedef struct Signature {
     int count;
     int positional;     /* how many, from the first, an argument with no name can fill */
     int star, keywords; /* the * and ** parameters, or -1 */
+    bool is_builtin;
     const Symbol **names;
 } Signature;
 

@@ -258,7 +258,7 @@ static void compile_arguments(Compiler *compiler, const Syntax *call, CallSite *
 static bool is_picked_by(const Syntax *user)
 {
     if (user && user->kind == SYNTAX_PROPERTY)
-        return strcmp(user->name->name, "values") == 0 || strcmp(user->name->name, "indices") == 0;
+        return strcmp(user->name->name, "indices") == 0;
     return user && user->kind == SYNTAX_SUBSCRIPT && user->count == 1 &&
            user->list->kind == SYNTAX_NUMBER && user->list->number.category == CATEGORY_INTEGRAL &&
            (user->list->number.integer == 0 || user->list->number.integer == 1);

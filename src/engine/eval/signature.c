@@ -62,6 +62,7 @@ static bool read_signature(Engine *engine, BoundRow *bound, const Syntax *header
     if (!signature_init(context, &engine->arena, &bound->signature, header->name->name,
                         header->list))
         return false;
+    bound->signature.is_builtin = true;
     if (bound->signature.count > MAX_ROW_PARAMETERS)
         return context_fail(context, "%s has too many parameters", header->name->name);
     Value defaults = value_tuple(context, NULL, bound->signature.count);
@@ -109,24 +110,34 @@ void rows_free(Engine *engine)
         object_release(&bound->defaults->object);
 }
 
-/* A * parameter may be named to give it one argument, as in PyTorch's zeros(size=(2, 3)). */
+/* As in PyTorch, zeros(2, 3) may be written zeros(size=(2, 3)). */
 static bool takes_keyword(const Signature *signature, int index)
 {
-    return index != signature->keywords && (index != signature->star || signature->keywords < 0);
+    return index != signature->keywords &&
+           (index != signature->star || (signature->is_builtin && signature->keywords < 0));
 }
 
-/* NumPy's names for PyTorch's parameters, and PyTorch's name for the main operand. */
+/* NumPy's names for PyTorch's parameters, and PyTorch's name for a built-in's main operand. */
 static int find_by_alias(const Signature *signature, const char *name)
 {
-    static const char *const aliases[][2] = {
-        {"axis", "dim"}, {"axis", "dims"},        {"axes", "dim"},   {"axes", "dims"},
-        {"dim", "dims"}, {"keepdims", "keepdim"}, {"shape", "size"}, {"input", "y"},
-        {"input", "x"},  {"input", "z"},          {"input", "A"}};
-    for (int alias = 0; alias < COUNT_OF(aliases); alias++)
+    static const struct {
+        const char *given, *meant;
+        bool is_for_builtins;
+    } aliases[] = {
+        {"axis", "dim"},         {"axis", "dims"},     {"axes", "dim"},
+        {"axes", "dims"},        {"dim", "dims"},      {"keepdims", "keepdim"},
+        {"shape", "size", true}, {"input", "y", true}, {"input", "x", true},
+        {"input", "z", true},    {"input", "A", true},
+    };
+    for (int alias = 0; alias < COUNT_OF(aliases); alias++) {
+        if (strcmp(name, aliases[alias].given) != 0 ||
+            (aliases[alias].is_for_builtins && !signature->is_builtin))
+            continue;
         for (int index = 0; index < signature->count; index++)
-            if (strcmp(name, aliases[alias][0]) == 0 && takes_keyword(signature, index) &&
-                strcmp(signature->names[index]->name, aliases[alias][1]) == 0)
+            if (takes_keyword(signature, index) &&
+                strcmp(signature->names[index]->name, aliases[alias].meant) == 0)
                 return index;
+    }
     return -1;
 }
 

@@ -291,21 +291,22 @@ static Node *hermitian(Graph *graph, Node *x)
     return x->rank == 2 ? node_adjoint(graph, x) : node_conj(graph, x);
 }
 
+/* So that max(x, dim=0).values reads as in PyTorch. */
+static Node *itself(Graph *graph, Node *x)
+{
+    (void)graph;
+    return x;
+}
+
 static const struct {
     char name[8];
     Node *(*view)(Graph *graph, Node *x);
     Value (*describe)(Graph *graph, Node *x);
 } properties[] = {
-    {"real", node_real},
-    {"imag", node_imag},
-    {"T", reversed},
-    {"H", hermitian},
-    {"mT", node_matrix_transpose},
-    {"mH", node_adjoint},
-    {"shape", NULL, shape_of},
-    {"dtype", NULL, dtype_of},
-    {"ndim", NULL, rank_of},
-    {"device", NULL, device_of},
+    {"real", node_real},     {"imag", node_imag},           {"T", reversed},
+    {"H", hermitian},        {"mT", node_matrix_transpose}, {"mH", node_adjoint},
+    {"values", itself},      {"shape", NULL, shape_of},     {"dtype", NULL, dtype_of},
+    {"ndim", NULL, rank_of}, {"device", NULL, device_of},
 };
 
 static __attribute__((cold)) void fail_property(Context *context, const Value *value,
@@ -323,6 +324,10 @@ Value value_property(Graph *graph, const Value *value, const Symbol *name)
 {
     if (value->kind == VALUE_RECORD)
         return record_member(graph, value->record, name->name);
+    const char *const *fields = value->kind == VALUE_TUPLE ? value->tuple->fields : NULL;
+    for (int index = 0; fields && fields[index] && index < value->tuple->count; index++)
+        if (strcmp(fields[index], name->name) == 0)
+            return value->tuple->items[index];
     bool is_numeric = value->kind == VALUE_TENSOR || value->kind == VALUE_NUMBER;
     for (int index = 0; is_numeric && index < COUNT_OF(properties); index++) {
         if (*properties[index].name != *name->name ||

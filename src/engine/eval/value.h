@@ -51,6 +51,7 @@ typedef struct Tuple {
     bool is_shape;    /* prints as (2, 3), where other tuples print their items in turn */
     bool is_computed; /* the interpreter has computed the tensors in it */
     uint8_t mark;     /* scratch for the search for cycles */
+    const char *const *fields; /* the items' names, as in svd(a).S; may be NULL */
     int64_t count;
     Value items[];
 } Tuple;
