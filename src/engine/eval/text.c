@@ -52,6 +52,10 @@ static bool write_tensor(const Writer *writer, Node *node, bool in_brackets)
 {
     FILE *output = writer->output;
     Context *context = &writer->engine->context;
+    if (node->rank == 0) {
+        Number number = graph_read_number(&writer->engine->graph, node);
+        return !context->failed && write_number(writer, number, node->dtype);
+    }
     const Tensor *tensor = graph_read(&writer->engine->graph, node);
     if (!tensor)
         return false;
