@@ -60,7 +60,7 @@ def regular(d: Draw, many: Shape, m: int, n: int) -> str:
     """Matrices that are well conditioned, and that need their rows exchanged."""
     if d.dtype == "bool":
         return d.bind(f"eye({m}, {n}, dtype=bool).expand({(*many, m, n)})")
-    weight = min(10 * max(m, n, 1) if "int" in d.dtype else 3 * max(m, n, 2), 120)
+    weight = min(10 * max(m, n, 1) if "int" in d.dtype else 3 * max(m, n, 2) + 1, 120)
     return d.bind(
         f"{d.tensor((*many, m, n), flavour='whole')} + {weight} * eye({m}, {n}, dtype={d.dtype})"
     )

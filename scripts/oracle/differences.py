@@ -27,10 +27,10 @@ def names(text: str) -> frozenset[str]:
 
 # The kinds of program, words from the complaint, and why that is as it should be.
 EXCUSES = [
-    ("grad hypot", "PyTorch nan$", "at (0, 0) the gradient is 0, as that of abs is"),
+    ("grad (hypot|pow)", "PyTorch .?nan", "at (0, 0) the gradient is 0, as that of abs is"),
     ("grad nan_to_num", "PyTorch.*automatic differentiation", "each part has its gradient"),
     ("grad scatter_add", "PyTorch.*invalid gradient", "what is not scattered has gradient 0"),
-    ("rsub", "PyTorch.*(alpha must not be|cannot hold)", "alpha promotes like any factor"),
+    ("rsub", "PyTorch.*(alpha must not be|cannot hold|bool)", "alpha promotes like any factor"),
     ("adjoint", "PyTorch.*only supported on matrices", "a vector gives its conjugate, as with x.H"),
     ("quantile|median", "PyTorch.*must be non-empty", "what has no elements gives nan or nothing"),
     ("(vector_|matrix_)?norm", "PyTorch.*empty|non-zero size", "there are no norms to take"),
@@ -40,7 +40,7 @@ EXCUSES = [
         "a number serves as a vector of 1",
     ),
     (
-        "a?max|a?min|arg.*|cumm..|sort|topk",
+        "a?max|a?min|arg.*|cumm..|sort|topk|searchsorted",
         "tcalc.*have no order",
         "complex numbers are refused even where there are too few to order",
     ),
@@ -355,7 +355,9 @@ def pad(x: Tensor, pad: tuple[int, ...], mode: str = "constant", value: Value = 
     if mode == "constant":
         return torch.constant_pad_nd(x, pad, value or 0)
     for back, widths in enumerate(zip(pad[::2], pad[1::2], strict=True), 1):
-        places = torch.arange(float(x.shape[-back]))[None]
+        if widths == (0, 0):
+            continue
+        places = torch.arange(x.shape[-back], dtype=torch.float64)[None]
         x = x.index_select(-back, torch.nn.functional.pad(places, widths, mode)[0].long())
     return x
 
@@ -524,7 +526,7 @@ MODELS: dict[str, Function] = {
     **{name: values_alone(find(name)) for name in names("sort cummax cummin")},
     **{name: extreme(name) for name in names("max min amax amin")},
     **{name: on_flags(name) for name in names("argmax argmin topk")},
-    **{name: on_integers(find(name)) for name in names("relu floor ceil trunc abs")},
+    **{name: on_integers(find(name)) for name in names("relu floor ceil trunc abs clamp")},
     "deg2rad": lambda x: x * (torch.pi / 180),
     "rad2deg": lambda x: x * (180 / torch.pi),
     "isclose": lambda *pair, **options: torch.isclose(*torch.broadcast_tensors(*pair), **options),
@@ -545,7 +547,8 @@ MODELS: dict[str, Function] = {
     "copysign": lambda x, other: x.copysign(
         other.nan_to_num(1)
     ),  # PyTorch's bfloat16 nan is negative
-    "lcm": lambda x, other: torch.lcm(x, other).abs(),  # a multiple that wraps is still positive
+    "gcd": lambda x, other: torch.gcd(x, other).abs(),  # also beside the least integer
+    "lcm": lambda x, other: torch.lcm(x, other).abs(),  # also where it wraps
     "kron": lambda x, other: torch.kron(packed(x), packed(other)),
     "searchsorted": lambda *pair, **options: torch.searchsorted(
         *(x.byte() if x.dtype == torch.bool else x for x in pair), **options

@@ -301,6 +301,6 @@ def derivative(d: Draw, name: str) -> str:
 
 def tamed(text: str) -> str:
     """In 64 bits, and without nan or norms by singular values, whose ties have no one gradient."""
-    text = re.sub(r'ord=("nuc"|-?2)', "ord=1", text)
     text = re.sub(r"extreme_|holed_", "whole_", re.sub(r"\b(inf|nan)\)", "2)", text))
+    text = re.sub(r'ord=("nuc"|-?2)', "ord=1", text)
     return re.sub(r"complex\d+", "complex128", re.sub(r"b?float\d+", "float64", text))

@@ -59,7 +59,8 @@ def pool(random: np.random.Generator, flavour: str, dtype: str) -> torch.Tensor:
         # PyTorch does not follow Annex G, so the edges of the plane are left to `make accuracy`.
         flavour = {"extreme": "whole", "holed": "plain"}.get(flavour, flavour)
         values = floats(random, flavour, dtype) + 1j * floats(random, flavour, dtype)
-    return torch.from_numpy(values).to(getattr(torch, dtype))
+    x = torch.from_numpy(values).to(getattr(torch, dtype))
+    return torch.where(x.isnan(), x.abs(), x) if dtype == "bfloat16" else x  # .to() gives -nan
 
 
 def make_pools() -> dict[str, torch.Tensor]:

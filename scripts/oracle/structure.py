@@ -2,7 +2,7 @@
 
 import math
 
-from draw import ELEMENTWISE, EXACT, SUMMED, Draw, length, listed, resized
+from draw import ELEMENTWISE, EXACT, NARROW, SUMMED, Draw, length, listed, resized
 from kinds import kind
 from pools import COMPLEX, FLOATING
 
@@ -162,18 +162,23 @@ def indexing(d: Draw, name: str) -> str:
     return f"{d.tensor(shape)}[{d.subscript(shape)}]"
 
 
+def accumulated(d: Draw, name: str) -> str:
+    """A flavour. Whether a product of large numbers and 0 overflows depends on their order."""
+    return "whole" if "prod" in name and d.dtype in NARROW else d.pick("plain", "whole", "holed")
+
+
 @kind("sum mean nansum nanmean var std logsumexp prod", SUMMED, 3)
 @kind("amax amin max min argmax argmin any all count_nonzero", EXACT, 2)
 @kind("median", ELEMENTWISE, 2)
 def reduction(d: Draw, name: str) -> str:
     d.budget = min(d.budget, 60 if name == "prod" else d.budget)
     shape = d.shape()
-    x = d.tensor(shape, flavour=d.pick("plain", "whole", "holed"))
+    x = d.tensor(shape, flavour=accumulated(d, name))
     one_dim = name in ("prod", "max", "min", "argmax", "argmin", "median") or d.flag()
     dim = d.dim(shape) if one_dim else d.dims(shape)
     options: dict[str, object] = {}
     if name in ("var", "std"):
-        options = d.pick({"correction": d.pick(0, 1, 2, 0.5)}, {"unbiased": d.flag()})
+        options = d.pick({"correction": d.pick(0, 1, 1.5, 0.5)}, {"unbiased": d.flag()})
     elif name in ("sum", "mean", "nansum", "nanmean", "prod") and d.chance(0.3):
         options = {"dtype": d.choice(COMPLEX if d.dtype in COMPLEX else FLOATING)}
     if d.chance(0.25) and name != "logsumexp":
@@ -188,7 +193,7 @@ def reduction(d: Draw, name: str) -> str:
 def scan(d: Draw, name: str) -> str:
     d.budget = min(d.budget, 60 if name == "cumprod" else d.budget)
     shape = d.shape()
-    x = d.tensor(shape, flavour=d.pick("plain", "whole", "holed"))
+    x = d.tensor(shape, flavour=accumulated(d, name))
     if name in ("cummax", "cummin") or d.dtype in COMPLEX:
         return d.call(name, x, d.dim(shape))
     return d.call(name, x, d.dim(shape), dtype=d.choice(FLOATING))
@@ -233,10 +238,9 @@ def ordering(d: Draw, name: str) -> str:
             top = d.bind(d.call(name, x, count, dim, largest=d.flag()))
             return f"({top}[0], gather({x}, {dim}, {top}[1]))"
         case "unique":
-            rows = (
-                {"dim": dim} if flavour != "extreme" else {}
-            )  # PyTorch cannot order rows with nan
-            return d.call(name, x, return_inverse=d.flag(), return_counts=d.flag(), **rows)
+            if flavour == "extreme":  # which nan is which is open
+                return d.call(name, x, return_counts=d.flag())
+            return d.call(name, x, return_inverse=d.flag(), return_counts=d.flag(), dim=dim)
         case "quantile":
             way = d.word("linear", "lower", "higher", "midpoint", "nearest")
             q = d.pick(0, 0.25, 0.5, 0.625, 1, "[0.75, 0.125]")

@@ -110,7 +110,8 @@ static Value round_to_decimals(const Call *call)
     int64_t decimals = argument_integer(call, 1);
     if (decimals == 0 || (decimals > 0 && !dtype_is_inexact(x->dtype)))
         return value_of_node(node_unary(graph, OP_ROUND, x));
-    Node *wide = node_widen(graph, node_inexact(graph, x));
+    Node *wide = x->bare || dtype_is_inexact(x->dtype) ? node_widen(graph, node_inexact(graph, x))
+                                                       : node_cast(graph, x, DTYPE_FLOAT64);
     Node *unit = node_float(graph, fmin(pow(10, fabs((double)decimals)), DBL_MAX));
     Node *scaled = node_binary(graph, decimals > 0 ? OP_MUL : OP_DIV, wide, unit);
     Node *whole = node_unary(graph, OP_ROUND, scaled);
