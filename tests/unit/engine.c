@@ -67,6 +67,8 @@ static void interrupt_stops_loops_and_calls(void **state)
     assert_false(run(*state, "while True { }"));
     assert_false(run(*state, "f(100)"));
     assert_false(run(*state, "x *= 2"));
+    assert_false(run(*state, "polyval(zeros(2^40), 1)"));
+    assert_string_equal(engine_context(*state)->message, "interrupted");
     interrupt_requested = false;
     assert_true(run(*state, "assert sum(x) == 5000"));
 }

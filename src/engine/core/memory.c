@@ -66,8 +66,10 @@ bool pool_leaves_room(Context *context, size_t more)
     static size_t allowance;
     if (pool_bytes <= ALWAYS_AVAILABLE)
         allowance = ALWAYS_AVAILABLE;
-    if (pool_bytes <= allowance || pool_bytes + pages_in_use() + more <= overall_limit(context))
+    if (pool_bytes <= allowance)
         return true;
+    if (pool_bytes + pages_in_use() + more <= overall_limit(context))
+        return !context_interrupted(context); /* spares each loop that builds nodes the polling */
     if (!more && !context->failed)
         allowance = pool_bytes + GRACE;
     return context_fail(context, "out of memory: the program's values have outgrown the %s allowed",
