@@ -6,6 +6,7 @@
 #include "engine/graph/gather.h"
 #include "engine/graph/gradient.h"
 #include "engine/graph/matmul.h"
+#include "engine/graph/moments.h"
 
 /* Most rows begin (x, dim, keepdim). */
 typedef struct Along {
@@ -81,8 +82,7 @@ static Node *deviation(Graph *graph, Node *variance)
     return node_where(graph, is_zero, node_integer(graph, 0), root);
 }
 
-/* var, or with a variant of 1 std. Two passes, as one loses the digits that the mean shares; the
- * casts to 64 bits fuse, and so cost no memory. */
+/* var, or with a variant of 1 std. */
 static Value variance(const Call *call)
 {
     Graph *graph = call->graph;
@@ -97,10 +97,8 @@ static Value variance(const Call *call)
     double correction = argument_given(call, 4) ? argument_real(call, 4) : argument_flag(call, 2);
     double freedom = fmax((double)node_count_along(along.x, along.dims) - correction, 0);
 
-    Node *centre = node_mean(graph, node_double(graph, along.x), along.dims, true);
-    Node *squares = node_abs2(graph, node_sub(graph, node_double(graph, along.x), centre));
-    Node *result = node_div(graph, node_sum(graph, squares, along.dims, along.keep),
-                            node_float(graph, freedom));
+    Node *squares = node_squared_deviations(graph, along.x, along.dims, along.keep);
+    Node *result = node_div(graph, squares, node_float(graph, freedom));
     if (call->builtin->variant)
         result = deviation(graph, result);
     return value_of_node(

@@ -1,0 +1,52 @@
+#include "engine/graph/moments.h"
+
+#include <math.h>
+
+#include "engine/graph/gradient.h"
+#include "engine/graph/graph.h"
+
+/* Fewer elements stay in the cache for a second pass; fewer for each result are not worth a guess.
+ */
+enum { WORTH_ONE_PASS = 1 << 19, WORTH_GUESSING = 512, SAMPLES = 32 };
+
+/* The mean of a few elements, spread along the longest of the dims. */
+static Node *guess_mean(Graph *graph, Node *x, DimSet dims)
+{
+    int longest = __builtin_ctzll(dims);
+    for (int dim = longest; dim < x->rank; dim++)
+        longest = dims & dim_bit(dim) && x->shape[dim] > x->shape[longest] ? dim : longest;
+    int64_t count = least_of(SAMPLES, x->shape[longest]), step = x->shape[longest] / count;
+    Node *sample = node_slice(graph, x, longest, step / 2, count, step);
+    return node_mean(graph, node_double(graph, sample), dims, true);
+}
+
+/* Deviations from a guess at the mean and their squares are summed side by side, as the parts of
+ * complex numbers. Gives NULL if correcting for the guess would cancel more than one bit. */
+static Node *in_one_pass(Graph *graph, Node *x, DimSet dims, bool keep_dims)
+{
+    Node *gaps = node_sub(graph, node_double(graph, x), guess_mean(graph, x, dims));
+    Node *sums =
+        node_sum(graph, node_complex(graph, gaps, node_abs2(graph, gaps)), dims, keep_dims);
+    if (!graph_compute(graph, &sums, 1))
+        return node_poison;
+    Node *first = node_real(graph, sums), *second = node_imag(graph, sums);
+    Node *count = node_integer(graph, node_count_along(x, dims));
+    Node *excess = node_mul(graph, first, node_div(graph, first, count));
+    Node *result = node_sub(graph, second, excess);
+    Node *is_doubtful = node_binary(graph, OP_OR, node_less(graph, result, excess),
+                                    node_equal(graph, second, node_float(graph, INFINITY)));
+    return node_any_now(graph, is_doubtful) ? NULL : result;
+}
+
+Node *node_squared_deviations(Graph *graph, Node *x, DimSet dims, bool keep_dims)
+{
+    bool may_guess = x->count >= WORTH_ONE_PASS && node_count_along(x, dims) >= WORTH_GUESSING &&
+                     !node_is_complex(x) && !node_is_traced(graph, x) && !graph->explaining;
+    Node *result = may_guess ? in_one_pass(graph, x, dims, keep_dims) : NULL;
+    if (result)
+        return result;
+    /* The casts to 64 bits fuse, and so cost no memory. */
+    Node *mean = node_mean(graph, node_double(graph, x), dims, true);
+    Node *squares = node_abs2(graph, node_sub(graph, node_double(graph, x), mean));
+    return node_sum(graph, squares, dims, keep_dims);
+}
