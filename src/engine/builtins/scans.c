@@ -79,6 +79,17 @@ static Node *read_spacing(const Call *call, const Node *y, int dim)
                               own_dim);
 }
 
+enum { WORTH_ONE_SUM = 1 << 14 };
+
+/* The area for a spacing of 1, in which each inner element is read once. */
+static Node *with_halved_ends(Graph *graph, Node *y, int dim)
+{
+    Node *inner = node_slice(graph, y, dim, 1, y->shape[dim] - 2, 1);
+    Node *ends = node_add(graph, node_select(graph, y, dim, 0), node_select(graph, y, dim, -1));
+    return node_add(graph, node_sum(graph, inner, dim_bit(dim), false),
+                    node_scale(graph, ends, 0.5));
+}
+
 static Value trapezoid(const Call *call)
 {
     Graph *graph = call->graph;
@@ -96,8 +107,11 @@ static Value trapezoid(const Call *call)
         return call_fail(call, "dx must be one number, not shape %s", SHAPE_TEXT(given));
     Dtype dtype = context_inexact(call->context, node_result_type(graph, (Node *[]){y, given}, 2));
     Node *widths = has_points ? read_spacing(call, y, dim) : given;
-    Node *heights =
-        node_with_previous(graph, OP_ADD, node_cast(graph, y, dtype_widened(dtype)), dim);
+    y = node_cast(graph, y, dtype_widened(dtype));
+    if (!has_points && y->count >= WORTH_ONE_SUM && y->shape[dim] > 2)
+        return value_of_node(
+            node_cast(graph, node_mul(graph, with_halved_ends(graph, y, dim), given), dtype));
+    Node *heights = node_with_previous(graph, OP_ADD, y, dim);
     Node *areas = node_mul(graph, heights, widths);
     if (call->context->failed)
         return value_none();

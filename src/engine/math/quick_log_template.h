@@ -162,3 +162,22 @@ QUICK T R(quick_pow)(T x, T y)
     T sign = parity == 0 ? 1 : R(only_if)(parity == 1, -1);
     return size * (R(flip)(1, x) < 0 ? sign : 1);
 }
+
+/* Eleven steps of the recurrence, then the asymptotic series; in doubles, as much of it cancels.
+ * The last ten steps pair off from the two ends, with one numerator, and share a division. */
+QUICK T R(quick_digamma)(T given)
+{
+    const double terms[] = {1.0 / 12,  -1.0 / 120,     1.0 / 252, -1.0 / 240,
+                            1.0 / 132, -691.0 / 32760, 1.0 / 12};
+    double x = given, outermost = (x + 1) * (x + 10), above = 1, below = outermost;
+    MATH_UNROLLED
+    for (int step = 1; step < 5; step++) {
+        double product = outermost + step * (9 - step);
+        above = fma(above, product, below);
+        below *= product;
+    }
+    double far = x + 11, inverse = 1 / far, square = inverse * inverse;
+    double series = fma(square, polynomial_f64(square, terms, 7), inverse / 2);
+    double value = log_of_normal_f64(far) - fma(x + far, above / below, series) - 1 / x;
+    return R(only_if)((given > 0) & (given < (T)1e30), (T)value);
+}

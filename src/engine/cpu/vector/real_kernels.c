@@ -7,7 +7,7 @@
     COMMON_OPS(X) NUMERIC_OPS(X) X(DIV, div, binary) X(COPYSIGN, copysign, binary) \
     X(FLOOR, floor, unary) X(CEIL, ceil, unary) X(ROUND, round, unary) X(TRUNC, trunc, unary) \
     X(SQUARED_HYPOT, squared_hypot, binary) X(SQRT, sqrt, unary) X(RSQRT, rsqrt, unary) \
-    X(DIGAMMA, digamma, one_by_one) X(TRIGAMMA, trigamma, one_by_one) BY_WIDTH(F32_OPS(X), )
+    X(TRIGAMMA, trigamma, one_by_one) BY_WIDTH(F32_OPS(X), )
 #define F32_OPS(X) X(ROUND_HALF, round_half, unary) X(ROUND_BFLOAT, round_bfloat, unary)
 #define QUICK_BINARY_OPS(X) \
     X(HYPOT, hypot, quick_binary) X(ATAN2, atan2, fused_binary) X(POW, pow, fused_binary) \
@@ -20,7 +20,8 @@
     X(ASIN, asin, fused) X(ACOS, acos, fused) X(ATAN, atan, fused) \
     X(SINH, sinh, fused) X(COSH, cosh, fused) X(TANH, tanh, fused) \
     X(ASINH, asinh, fused) X(ACOSH, acosh, fused) X(ATANH, atanh, fused) \
-    X(SIGMOID, sigmoid, fused) X(SINC, sinc, fused) X(ERF, erf, fused) X(ERFC, erfc, fused)
+    X(SIGMOID, sigmoid, fused) X(SINC, sinc, fused) X(ERF, erf, fused) X(ERFC, erfc, fused) \
+    X(DIGAMMA, digamma, fused)
 #define SLEEF_OPS(X) X(LGAMMA, lgamma, by_vectors) X(FACTORIAL, factorial, by_vectors)
 /* clang-format on */
 
