@@ -45,7 +45,8 @@ DOMAIN = {
 CHECK = {
     **each("rand randn randint rand_like randn_like", "np.array([r.size, r.itemsize])"),
     **each("qr lu", "abs(r)"),
-    **each("svd eigh", "abs(r[:, [0, -1]])"),  # the inner vectors are ill conditioned
+    "svd": "abs(r[:, 0])",  # the vectors of the lesser values are ill conditioned
+    "eigh": "abs(r[:, -1])",
     **each("eig eigvals randperm", "np.sort(abs(r), axis=None)"),
 }
 
