@@ -29,7 +29,8 @@ lint-format:
 lint-python: lint-python-tools
 	$(PYTHON_TOOLS)/ruff check --quiet .
 	$(PYTHON_TOOLS)/ruff format --quiet --check .
-	$(PYTHON_TOOLS)/mypy --strict --cache-dir $(BUILD)/mypy scripts
+	$(PYTHON_TOOLS)/mypy --strict --cache-dir $(BUILD)/mypy --exclude scripts/oracle scripts
+	$(PYTHON_TOOLS)/mypy --strict --cache-dir $(BUILD)/mypy-oracle scripts/oracle
 
 lint-shell:
 	@shellcheck $(SHELL_FILES)

@@ -101,6 +101,7 @@ static void nonsense_is_no_limit(void **state)
     (void)state;
     SHOW_FILES("0::/\n");
     size_t whole = memory();
+    // NOLINTNEXTLINE(bugprone-suspicious-missing-comma): a folder and a name are joined on purpose
     SHOW_FILES("\n:\nmemory\n0::a\n", GROUPS "memory.max", "\n");
     assert_int_equal(memory(), whole);
 }

@@ -24,7 +24,7 @@ static const double least_margin = 16 << 20, margin_share = 1.0 / 16;
 /* A control file holds "max" or -1, an amount, or an amount and the period that it is for. */
 static double read_limit(const char *root, const char *group, const char *name)
 {
-    char path[PATH_MAX + 64], line[64] = "", *end;
+    char path[PATH_MAX + 64], line[64] = "", *end = line;
     snprintf(path, sizeof path, "/sys/fs/cgroup%s%s/%s", root, group, name);
     FILE *file = fopen(path, "re");
     if (!file)
