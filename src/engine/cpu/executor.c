@@ -87,6 +87,26 @@ static bool map_only_tile(Context *context, Job *job)
     return true;
 }
 
+/* Folding a short row takes longer than loading its tile turned, after which each lane has a
+ * result. The dearer the fold, the longer a row may be and count as short. */
+static void turn_short_rows(Layout *layout, Reduction reduction)
+{
+    int short_row = reduction >= REDUCE_ARGMAX ? 48 : 7;
+    int inner = layout->rank - 1, outer = inner - 1;
+    if (outer < 0 || layout->reduced >> outer != 2 || layout->shape[inner] > short_row ||
+        layout->shape[outer] < 2 * GROUP_SIZE)
+        return;
+    int64_t size = layout->shape[inner];
+    layout->shape[inner] = layout->shape[outer];
+    layout->shape[outer] = size;
+    layout->reduced ^= dim_bit(inner) | dim_bit(outer);
+    for (int slot = 0; slot < layout->operand_count; slot++) {
+        int64_t *strides = layout->operands[slot].strides, stride = strides[inner];
+        strides[inner] = strides[outer];
+        strides[outer] = stride;
+    }
+}
+
 static void plan_job(Job *job)
 {
     const Schedule *schedule = job->schedule;
@@ -115,6 +135,8 @@ bool executor_launch(Context *context, Launch *launch)
     job.schedule = (const Schedule *)launch->program->for_cpu;
     if (!job.schedule && !(job.schedule = schedule_program(context, launch->program)))
         return false;
+    if (job.schedule->reduction)
+        turn_short_rows(&launch->layout, job.schedule->reduction->reduction);
     plan_job(&job);
     if (job.schedule->reduction)
         return reduction_run(context, &job);

@@ -108,7 +108,7 @@ typedef struct Worker {
     char *spare; /* SPARE_BYTES for staging and for accumulators */
 } Worker;
 
-enum { PLANE_BYTES = BLOCK_SIZE * 8 + 64, SPARE_BYTES = 6 * PLANE_BYTES };
+enum { PLANE_BYTES = BLOCK_SIZE * 8 + 64, SPARE_BYTES = 4 * PLANE_BYTES };
 
 /* Takes the scratch space of the calling thread and runs the uniform steps. */
 void worker_begin(Worker *worker, const Job *job, int thread);

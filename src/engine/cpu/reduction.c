@@ -11,7 +11,10 @@
 
 enum {
     ENOUGH_TASKS = 256,
-    ROW_BYTES = 1024,    /* of the accumulators for one long row: enough to hide their latency */
+    ROW_BYTES = 1024,       /* of the accumulators for one long row: enough to hide their latency */
+    SHARED_ROW_BYTES = 256, /* the same, where the rows of a tile take turns */
+    SETTLING_PERIOD = 4,    /* tiles between looks at whether any() or all() is decided */
+    TURNED_WIDTH = 8,
     LONGEST_CHAIN = 128, /* additions into one accumulator before it is emptied */
     WORK_OF_A_RUN = 1 << 14,
 };
@@ -45,13 +48,17 @@ static Constant extreme_identity(Lane lane, bool greatest)
 static void size_accumulators(Reducer *reducer, const Job *job)
 {
     const Tiling *tiling = &job->tiling;
-    int few = reducer->total_sizes[0] == 8 ? ROW_BYTES / 8 : ROW_BYTES / 4;
-    bool wraps = reducer->columns_reduced && tiling->rows == 1 && tiling->width > few;
+    int few =
+        (tiling->rows == 1 ? ROW_BYTES : SHARED_ROW_BYTES) / (reducer->total_sizes[0] == 8 ? 8 : 4);
+    bool wraps = reducer->columns_reduced && tiling->width > few;
     reducer->width = wraps ? few : tiling->width;
     reducer->count = tiling->rows * reducer->width;
-    reducer->emptying_period = wraps ? LONGEST_CHAIN * few / tiling->width : LONGEST_CHAIN;
-    reducer->can_settle = reducer->lane == LANE_BOOL && reducer->reduction <= REDUCE_MIN && wraps &&
-                          job->schedule->is_pure;
+    reducer->can_settle = reducer->lane == LANE_BOOL && reducer->reduction <= REDUCE_MIN &&
+                          reducer->columns_reduced &&
+                          (tiling->rows == 1 || reducer->rows_reduced) && job->schedule->is_pure;
+    reducer->emptying_period = reducer->can_settle ? SETTLING_PERIOD
+                               : wraps             ? LONGEST_CHAIN * few / tiling->width
+                                                   : LONGEST_CHAIN;
 }
 
 static void reducer_init(Reducer *reducer, const Job *job)
@@ -115,8 +122,10 @@ static void absorb_tile(const Reducer *reducer, const Worker *worker, Pair total
     int rows = worker->cursor.rows, width = worker->cursor.width, pitch = reducer->width;
     if (width == pitch) {
         reducer->absorb(totals, tile, &(Rows){rows * width, 1, 0, 0});
-    } else if (width < pitch) {
-        reducer->absorb(totals, tile, &(Rows){width, rows, pitch, width});
+    } else if (width < pitch || rows > 1) {
+        for (int at = 0; at < width; at += pitch)
+            reducer->absorb(totals, pair_moved(tile, reducer->sizes, at),
+                            &(Rows){(int)least_of(pitch, width - at), rows, pitch, width});
     } else { /* one long row, wrapped around its few accumulators, which are a power of two */
         int rest = width & (pitch - 1);
         reducer->absorb(totals, tile, &(Rows){pitch, width >> __builtin_ctz(pitch), 0, pitch});
@@ -162,55 +171,73 @@ static int fold_point(int count)
     return 1 << (31 - __builtin_clz((unsigned)count - 1));
 }
 
-/* Leaves the results in the first row, the first column, or both. */
-static void fold(const Reducer *reducer, const Tiling *tiling, Pair totals)
+/* Merges `rows` packed rows of `width` into the first. */
+static void fold_rows(const Reducer *reducer, Pair totals, int rows, int width)
 {
-    const int *sizes = reducer->total_sizes;
-    int rows = tiling->rows, width = reducer->width, pitch = width;
-    while (reducer->rows_reduced && rows > 1) {
-        int kept = fold_point(rows);
-        reducer->merge(totals, pair_moved(totals, sizes, kept * pitch),
-                       &(Rows){(rows - kept) * pitch, 1, 0, 0});
-        rows = kept;
+    for (int kept; rows > 1; rows = kept) {
+        kept = fold_point(rows);
+        reducer->merge(totals, pair_moved(totals, reducer->total_sizes, kept * width),
+                       &(Rows){(rows - kept) * width, 1, 0, 0});
     }
-    while (reducer->columns_reduced && width > 1) {
-        /* The last few go one at a time, as a loop down the rows beats one across so few. */
-        if (width <= 8 && rows == 1) {
-            reducer->merge(totals, pair_moved(totals, sizes, 1), &(Rows){1, width - 1, 0, 1});
-            return;
-        }
-        int kept = width > 8 ? fold_point(width) : width - 1;
-        reducer->merge(totals, pair_moved(totals, sizes, kept),
+}
+
+/* Copies a rectangle of both planes of accumulators, without its gaps. */
+static void pack(const Reducer *reducer, const MoveTable *moves, Pair into, Pair from, Tile tile)
+{
+    Dtype dtype = lane_table[lane_table[reducer->total_lane].plane].dtype;
+    tile.data = from.first;
+    moves->load[dtype](&tile, into.first, NULL);
+    tile.data = from.second;
+    if (reducer->total_sizes[1]) /* positions, or an imaginary part of the same size */
+        moves->load[DTYPE_INT64](&tile, into.second, NULL);
+}
+
+/* Folds the accumulators along their reduced sides, leaving the results for `target` packed. */
+static void fold(const Reducer *reducer, const Job *job, Pair results, Pair totals,
+                 const Tile *target)
+{
+    int width = reducer->width, pitch = width, rows = target->rows;
+    if (reducer->rows_reduced)
+        fold_rows(reducer, totals, job->tiling.rows, pitch);
+    if (!reducer->columns_reduced) {
+        pack(reducer, job->schedule->moves, results, totals,
+             (Tile){NULL, rows, target->width, pitch, 1});
+        return;
+    }
+    for (int kept; width > TURNED_WIDTH; width = kept) {
+        kept = fold_point(width);
+        reducer->merge(totals, pair_moved(totals, reducer->total_sizes, kept),
                        &(Rows){width - kept, rows, pitch, pitch});
-        width = kept;
     }
+    /* What is left of a row would not fill a vector; turned, the rows lie side by side. */
+    pack(reducer, job->schedule->moves, results, totals, (Tile){NULL, width, rows, 1, pitch});
+    fold_rows(reducer, results, width, rows);
+}
+
+static Pair narrowed(Pair into, Pair from, int count, bool both)
+{
+    for (int at = 0; at < count; at++)
+        ((float *)into.first)[at] = (float)((double *)from.first)[at];
+    for (int at = 0; both && at < count; at++)
+        ((float *)into.second)[at] = (float)((double *)from.second)[at];
+    return into;
 }
 
 static void store_results(const Reducer *reducer, Worker *worker, Pair totals)
 {
     const Job *job = worker->job;
-    const MoveTable *moves = job->schedule->moves;
     bool locates = reducer->reduction >= REDUCE_ARGMAX;
     Dtype dtype = locates ? DTYPE_INT64 : lane_table[reducer->lane].dtype;
-    Lane held = locates ? LANE_I64 : lane_table[reducer->total_lane].plane;
-    fold(reducer, &job->tiling, totals);
-
     Tile target = worker_tile(worker, job->schedule->reduction->slot, dtype_size(dtype));
-    int rows = target.rows = reducer->rows_reduced ? 1 : target.rows;
-    int width = target.width = reducer->columns_reduced ? 1 : target.width;
+    target.rows = reducer->rows_reduced ? 1 : target.rows;
+    target.width = reducer->columns_reduced ? 1 : target.width;
 
-    /* Packs each plane of results, and narrows it into the place of the accumulators. */
-    void *results[] = {locates ? totals.second : totals.first, totals.second};
-    for (int part = 0; part <= dtype_is_complex(dtype); part++) {
-        void *packed = worker->spare + (2 + part) * PLANE_BYTES;
-        Tile folded = {results[part], rows, width, reducer->width, 1};
-        moves->load[lane_table[held].dtype](&folded, packed, NULL);
-        if (reducer->lane == reducer->total_lane)
-            results[part] = packed;
-        for (int at = 0; reducer->lane != reducer->total_lane && at < rows * width; at++)
-            ((float *)results[part])[at] = (float)((double *)packed)[at];
-    }
-    moves->store[dtype](&target, results[0], results[1]);
+    Pair results = pair_at(worker->spare + 2 * PLANE_BYTES);
+    fold(reducer, job, results, totals, &target);
+    if (reducer->lane != reducer->total_lane)
+        results = narrowed(totals, results, target.rows * target.width, dtype_is_complex(dtype));
+    job->schedule->moves->store[dtype](&target, locates ? results.second : results.first,
+                                       results.second);
 }
 
 static void seek(Worker *worker, int64_t tile)

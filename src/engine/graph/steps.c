@@ -133,11 +133,22 @@ static bool evict_views(Graph *graph, Node *x)
     return true;
 }
 
+/* An update writes only its window, so views that lie clear of that can stay where they are. */
+static bool spares_views(const Node *node, const Node *first)
+{
+    if (node->kind != NODE_UPDATE || first->next_view == first)
+        return false;
+    Reach window = tensor_reach(node->inputs[1]->value);
+    int64_t offset = first->value->offset;
+    return views_lie_clear(first, (Reach){offset + window.low, offset + window.high});
+}
+
 static bool can_overwrite_first(Graph *graph, const Node *node, Device device)
 {
     Node *first = node->inputs[0];
     return device == node->device && planner_may_consume(graph, node, first, 1) &&
-           tensor_is_contiguous(first->value) && evict_views(graph, first);
+           tensor_is_contiguous(first->value) &&
+           (spares_views(node, first) || evict_views(graph, first));
 }
 
 /* The elements of the node's first input, row-major, in memory that its step may change. */
@@ -168,6 +179,8 @@ static void step_update(Graph *graph, Node *node)
                             result->buffer == node->inputs[0]->value->buffer);
     }
     tensor_free(window);
+    if (result && !graph_failed(graph) && result->buffer == node->inputs[0]->value->buffer)
+        node_join_views(node, node->inputs[0]);
     complete_or_discard(graph, node, result);
 }
 
