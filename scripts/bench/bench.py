@@ -27,7 +27,7 @@ import machine
 import report
 from measure import Bench
 from report import Result
-from rows import Expression, Footprint, Loop, Row
+from rows import Expression, Footprint, Row
 from survey import formats, functions
 
 ROOT = machine.HERE.parent.parent
@@ -72,13 +72,12 @@ def find_rows(bench: Bench, arguments: argparse.Namespace) -> Groups:
     groups: Groups = {}
     for area, rows in listed_rows(arguments).items():
         for row in rows:
+            method = getattr(bench, type(row).__name__.lower())
             if isinstance(row, Expression | Footprint):
-                method = getattr(bench, type(row).__name__.lower())
                 jobs = {
                     f"{row.label or row.code}  {t}": partial(method, row, t) for t in row.dtypes
                 }
             else:
-                method = bench.loop if isinstance(row, Loop) else bench.process
                 jobs = {row.label: partial(method, row)}
             for label, job in jobs.items():
                 if all(re.search(p, f"{area}: {row.group}: {label}") for p in arguments.patterns):
