@@ -114,13 +114,15 @@ static bool parts_agree(double got, double want, double allowed)
     return isfinite(want) ? fabs(got - want) <= allowed : isnan(want) ? isnan(got) : got == want;
 }
 
-static bool agree(Dtype dtype, Number got, Number want)
+/* The tolerance is relative to the value, or to `terms` if that is larger. */
+static bool agree(Dtype dtype, Number got, Number want, double terms)
 {
     if (number_is_exact(want))
         return got.integer == want.integer;
     double size =
         fmax(isfinite(want.real) ? fabs(want.real) : 0, isfinite(want.imag) ? fabs(want.imag) : 0);
-    double allowed = size * (dtype_to_real(dtype) == DTYPE_FLOAT64 ? 0x1p-46 : 0x1p-17);
+    double allowed =
+        fmax(size, terms) * (dtype_to_real(dtype) == DTYPE_FLOAT64 ? 0x1p-46 : 0x1p-17);
     return parts_agree(got.real, want.real, allowed) && parts_agree(got.imag, want.imag, allowed);
 }
 
@@ -128,11 +130,13 @@ static int count_differences(const char *label, const Tensor *on_gpu, const Tens
 {
     Tensor *found = tensor_new(&context, DEVICE_CPU, expected->dtype, 1, expected->shape);
     assert_true(gpu_backend.transfer(&context, found, on_gpu));
+    /* Near its zero at 1.46, digamma is the difference of terms of about 1. */
+    double terms = strcmp(label, "digamma") == 0;
     int differences = 0;
     for (int index = 0; index < COUNT; index++) {
         Number got = number_read(found->dtype, element(found, index));
         Number want = number_read(found->dtype, element(expected, index));
-        if (!agree(found->dtype, got, want) && differences++ == 0)
+        if (!agree(found->dtype, got, want, terms) && differences++ == 0)
             print_error("%s to %s, element %d: %g%+gj on the GPU, %g%+gj on the CPU\n", label,
                         dtype_name(found->dtype), index, number_real(got), number_imag(got),
                         number_real(want), number_imag(want));

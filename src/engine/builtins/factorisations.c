@@ -78,7 +78,7 @@ const Builtin factorisation_builtins[] = {
     {"svd(A, full_matrices=True)", svd,
      "(U, S, Vh) with A = U @ diag(S) @ Vh and S descending. With full_matrices, U and Vh are "
      "completed to square matrices.",
-     "U, S, Vh = svd([[3, 0], [0, -4]]); S", TAKES_ALL, "svd(a)[0] @ svd(a)[2]",
+     "U, S, Vh = svd([[3, 0], [0, -4]]); S", TAKES_ALL, "(lambda u, s, vh: u @ vh)(*svd(a))",
      .fields = {"U", "S", "Vh"}},
     {"svdvals(A)", singular_values, "The singular values, descending.",
      "svdvals([[3, 0], [0, -4]])", TAKES_ALL},
