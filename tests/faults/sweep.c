@@ -84,10 +84,12 @@ static uint64_t digest_state(Engine *engine)
     return sum + engine_context(engine)->failed;
 }
 
+/* The last value that was shown becomes a part of the state. */
 static bool show(void *state, Value value, bool is_last)
 {
     (void)is_last;
-    return engine_write_plain(*(Engine **)state, stdout, value);
+    Engine *engine = *(Engine **)state;
+    return engine_write_plain(engine, stdout, value) && engine_bind(engine, "shown", value);
 }
 
 /* Each run draws the same random numbers. */
@@ -199,7 +201,7 @@ static bool check(Case test, const char *wanted)
     if (!works && !test.is_example)
         fprintf(stderr, "FAILED without a fault: %s\n%s", test.statement, report);
     if (!works)
-        return test.is_example; /* it needs a GPU, or measures time */
+        return test.is_example; /* it may need a GPU */
     for (Strike strike = 0; strike < (test.is_example ? 1 : STRIKE_KINDS); strike++)
         if (!sweep(&test, strike))
             return false;
@@ -227,7 +229,7 @@ static int check_examples(const char *wanted)
     const Family *family;
     for (int index = 0; engine && (family = engine_family(engine, index)); index++)
         for (const Builtin *row = family->rows; row->signature; row++)
-            if (row->example)
+            if (row->example && !strstr(row->example, "timeit"))
                 failures += !check((Case){"", row->example, true}, wanted);
     engine_free(engine);
     return failures + !engine;
