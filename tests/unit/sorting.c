@@ -9,8 +9,8 @@
 
 #include <cmocka.h>
 
-#include "engine/cpu/indexing.h"
-#include "engine/cpu/sort.h"
+#include "engine/cpu/indexing/indexing.h"
+#include "engine/cpu/indexing/sort.h"
 
 enum { LONGEST = 70001, PATTERNS = 7 };
 

@@ -1,5 +1,5 @@
 #include "engine/cpu/cpu.h"
-#include "engine/cpu/executor.h"
+#include "engine/cpu/executor/executor.h"
 
 static Buffer *allocate(Context *context, Device device, size_t size)
 {

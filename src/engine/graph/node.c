@@ -4,7 +4,7 @@
 #include "engine/core/memory.h"
 #include "engine/core/number_text.h"
 #include "engine/graph/graph.h"
-#include "engine/graph/term.h"
+#include "engine/graph/plan/term.h"
 
 /* Any dimension of the poison node may be looked at. */
 static const int64_t poison_shape[MAX_RANK];

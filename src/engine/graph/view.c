@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "engine/graph/graph.h"
-#include "engine/graph/term.h"
+#include "engine/graph/plan/term.h"
 
 /* A NODE_VIEW's parameters are its axes, then the start in each dimension of its input. */
 View view_of(const Node *node)

@@ -1,6 +1,6 @@
 /* The KeyKernels of one width. The includer defines BITS, Key, KEY_MIN, KEY_MAX and TABLE. */
 
-#include "engine/cpu/sort.h"
+#include "engine/cpu/indexing/sort.h"
 #include "engine/cpu/vector/quicksort_template.h"
 
 ALWAYS_INLINE Key unfolded(Key bits, const Keying *keying)

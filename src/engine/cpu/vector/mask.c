@@ -1,4 +1,4 @@
-#include "engine/cpu/mask.h"
+#include "engine/cpu/indexing/mask.h"
 
 #include <string.h>
 #ifdef __AVX2__

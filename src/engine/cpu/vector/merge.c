@@ -2,7 +2,7 @@
  * operations, and with it the rounding, is the same on every instruction set. */
 #include <math.h>
 
-#include "engine/cpu/movement.h"
+#include "engine/cpu/executor/movement.h"
 
 typedef void Combine(Pair into, int64_t to, Pair from, int64_t at);
 

@@ -6,7 +6,7 @@
 #include <immintrin.h>
 #endif
 
-#include "engine/cpu/movement.h"
+#include "engine/cpu/executor/movement.h"
 #include "engine/math/half.h"
 
 /* Rows shorter than this are not worth a vector loop each. */

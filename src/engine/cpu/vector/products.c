@@ -1,4 +1,4 @@
-#include "engine/cpu/product_kernel.h"
+#include "engine/cpu/products/kernel.h"
 #include "engine/cpu/vector/simd.h"
 
 /* A tile leaves a quarter of the registers for its operands. */

@@ -1,4 +1,4 @@
-#include "engine/cpu/scan.h"
+#include "engine/cpu/indexing/scan.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "engine/cpu/signal_kernel.h"
+#include "engine/cpu/signals/kernel.h"
 #include "engine/cpu/vector/simd.h"
 
 static inline Root root_product(Root left, Root right)

@@ -1,0 +1,255 @@
+/* Fusion: which nodes share a kernel, which of them it stores, and where. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "engine/graph/plan/planner.h"
+
+enum {
+    /* Up to here, a launch costs more than any work that fusing might repeat. */
+    SMALL_REGION = 1024,
+    /* A value that others also need is stored if computing it again would cost more than this. */
+    WORTH_STORING = 4,
+    /* Below this many elements, writing over an input saves nothing. */
+    WORTH_REUSING = 2048,
+};
+
+static bool should_fuse(const Graph *graph, const Region *region, const Node *x)
+{
+    if (!node_is_fusable(x) || !graph->context->fuse)
+        return false;
+    /* Fusing what is broadcast repeats its work, unless it is one value, which is hoisted. */
+    bool repeated = x->count > 1 && x->count < region->size;
+    bool repeated_little = x->count > 1 << 20 && x->count >= region->size / 4;
+    return !repeated || repeated_little || region->size <= SMALL_REGION;
+}
+
+static inline int add_term(Graph *graph, Region *region, Node *node, Term term, int cost)
+{
+    int index = region->count++;
+    region->terms[index] = term;
+    region->nodes[index] = node;
+    region->uses[index] = 0;
+    region->costs[index] = (uint8_t)(cost > UINT8_MAX ? UINT8_MAX : cost);
+    node->visit = graph->visit;
+    return node->slot = index;
+}
+
+static inline void add_operand(Region *region, const Tensor *tensor, int term)
+{
+    region->terms_of_operands[region->operand_count] = (uint8_t)term;
+    region->operands[region->operand_count++] = tensor;
+}
+
+static inline int add_leaf(Graph *graph, Region *region, Node *node)
+{
+    if (node->kind == NODE_CONSTANT) {
+        region->constants[region->constant_count++] = node;
+        return add_term(graph, region, node, (Term){NODE_CONSTANT, .dtype = node->dtype}, 0);
+    }
+    if (!node->value)
+        region->ready = planner_require(graph, node);
+    region->must_fetch |= node->device != region->device;
+    add_operand(region, node->value, region->count);
+    bool in_memory = !node->value || node->value->buffer;
+    Term term = {in_memory ? NODE_TENSOR : TERM_POSITION, .dtype = node->dtype,
+                 .uniform = node->count == 1};
+    return add_term(graph, region, node, term, !term.uniform);
+}
+
+static int add_node(Graph *graph, Region *region, Node *node)
+{
+    Term term = {node->kind, .dtype = node->dtype};
+    int cost = 0, first = 0;
+    if (node->kind == NODE_APPLY) {
+        term.op = node->op;
+        cost = scalar_ops[node->op].cost;
+        region->keeps_sources |= node->may_fail && node_can_fault(node);
+    } else if (node->kind == NODE_REDUCE) {
+        term.op = node->reduction;
+    } else if (node->kind == NODE_TAKE) {
+        region->ready &= planner_require(graph, node->inputs[first++]);
+        region->must_fetch = true;
+        cost = WORTH_STORING;
+    }
+    for (int input = first; input < node->input_count; input++) {
+        Node *x = node->inputs[input];
+        int index = x->slot;
+        if (x->visit != graph->visit) {
+            bool fuses = x->input_count && should_fuse(graph, region, x);
+            region->has_named |= fuses && x->object.references > 1;
+            index = fuses ? add_node(graph, region, x) : add_leaf(graph, region, x);
+        }
+        term.in[input] = (uint8_t)index;
+        region->uses[index]++;
+        if (input == 0 || x != node->inputs[input - 1])
+            cost += region->costs[index];
+    }
+    if (node->kind == NODE_TAKE)
+        add_operand(region, node->inputs[0]->value, region->count);
+    return add_term(graph, region, node, term, cost);
+}
+
+void region_collect(Graph *graph, Region *region, Node *root, const Node *domain, Device device)
+{
+    region->count = region->operand_count = region->constant_count = 0;
+    region->rank = domain->rank;
+    region->shape = domain->shape;
+    region->size = domain->count;
+    region->device = device;
+    region->in_place = region->must_fetch = region->has_named = region->keeps_sources = false;
+    region->ready = true;
+    graph->visit++;
+    if (root->value || root->kind > NODE_REDUCE || root->kind == NODE_CONSTANT)
+        add_leaf(graph, region, root);
+    else
+        add_node(graph, region, root);
+    region->source_count = region->operand_count;
+}
+
+static bool is_inner(const Region *region, int index)
+{
+    int kind = region->terms[index].kind;
+    return kind != NODE_TENSOR && kind != TERM_POSITION && kind != NODE_CONSTANT;
+}
+
+/* Marks the inner nodes to store. `outlives` tells the terms that will be read again, from outside
+ * or by a node that is left to be computed again. */
+static void choose_results(const Graph *graph, Region *region, bool *outlives)
+{
+    int operands = region->source_count + 1;
+    memset(outlives, 0, MAX_TERMS);
+    for (int index = region->count - 2; region->has_named && index >= 0; index--) {
+        Node *node = region->nodes[index];
+        Term *term = &region->terms[index];
+        if (!is_inner(region, index))
+            continue;
+        outlives[index] |= node->object.references - node->object.temporary > region->uses[index];
+        if (node->decodes)
+            continue;
+        if (outlives[index]) {
+            bool worthwhile =
+                region->costs[index] > WORTH_STORING || (node->shared && region->costs[index] > 1);
+            term->stored = worthwhile && node->count == region->size &&
+                           node->device == region->device && operands < MAX_OPERANDS;
+            operands += term->stored;
+            node->shared = true;
+        }
+        bool keeps_inputs = term->stored ? node_is_traced(graph, node) : outlives[index];
+        for (int input = node->kind == NODE_TAKE; input < node->input_count; input++)
+            outlives[term->in[input]] |= keeps_inputs;
+        /* A temporary is most likely dead: no reason to store more, but one to overwrite nothing.
+         */
+        region->keeps_sources |= node->object.temporary;
+    }
+}
+
+static bool is_dense(const Tensor *tensor)
+{
+    int64_t span = 1;
+    for (int dim = 0; dim < tensor->rank; dim++) {
+        if (tensor->shape[dim] > 1 && tensor->strides[dim] <= 0)
+            return false;
+        span += (tensor->shape[dim] - 1) * tensor->strides[dim];
+    }
+    return span == tensor->count && tensor_bytes(tensor) == tensor->buffer->size;
+}
+
+/* An input that dies with this kernel and is laid out as the result could be; or NULL. */
+static const Tensor *find_reusable(const Graph *graph, const Region *region, const bool *outlives)
+{
+    const Node *root = region->nodes[region->count - 1];
+    if (region->size < WORTH_REUSING || region->keeps_sources || root->kind == NODE_REDUCE)
+        return NULL;
+    for (int index = 0; index < region->count - 1; index++) {
+        const Node *x = region->nodes[index];
+        if (!node_is_pending(x) && !outlives[index] && x->dtype == root->dtype &&
+            node_same_shape(x, root) && planner_may_consume(graph, root, x, region->uses[index]) &&
+            x->value->buffer->references == 1 && is_dense(x->value))
+            return x->value;
+    }
+    return NULL;
+}
+
+/* Where all full-sized inputs are transposed, the result is too, so that nothing is reordered. */
+static void follow_inputs(const Region *region, Tensor *result)
+{
+    const Tensor *model = NULL;
+    for (int index = 0; index < region->source_count; index++) {
+        const Tensor *source = region->operands[index];
+        if (region->terms[region->terms_of_operands[index]].kind != NODE_TENSOR ||
+            source->count != result->count)
+            continue;
+        if (source->rank != result->rank || tensor_is_contiguous(source))
+            return;
+        model = source;
+    }
+    for (int dim = 0; model && dim < result->rank; dim++)
+        if (model->shape[dim] > 1 && model->strides[dim] == 0)
+            return;
+    for (int dim = 0; model && dim < result->rank; dim++) {
+        result->strides[dim] = 1;
+        for (int other = 0; other < result->rank; other++) {
+            int64_t gap = llabs(model->strides[dim]) - llabs(model->strides[other]);
+            if (gap > 0 || (gap == 0 && other > dim))
+                result->strides[dim] *= result->shape[other];
+        }
+    }
+}
+
+static Tensor *new_result(Graph *graph, const Region *region, const Node *node)
+{
+    Tensor *result =
+        tensor_new(graph->context, region->device, node->dtype, node->rank, node->shape);
+    if (result && node->kind != NODE_REDUCE && node->rank > 1 && region->size > SMALL_REGION)
+        follow_inputs(region, result);
+    return result;
+}
+
+/* Allocates the results other than the root's, launches, and completes their nodes. */
+static bool run(Graph *graph, Region *region, const Tensor *target)
+{
+    Tensor *results[MAX_OPERANDS];
+    int root = region->count - 1, count = 0;
+    for (int index = 0; region->has_named && index < root; index++)
+        if (region->terms[index].stored)
+            add_operand(region, results[count++] = new_result(graph, region, region->nodes[index]),
+                        index);
+    region->terms[root].stored = true;
+    add_operand(region, target, root);
+    bool done = !graph_failed(graph) && region_launch(graph, region);
+    for (int index = 0; index < count; index++) {
+        if (done)
+            node_complete(graph,
+                          region->nodes[region->terms_of_operands[region->source_count + index]],
+                          results[index]);
+        else
+            tensor_free(results[index]);
+    }
+    return done;
+}
+
+bool region_compute(Graph *graph, Region *region)
+{
+    bool outlives[MAX_TERMS];
+    choose_results(graph, region, outlives);
+    Node *root = region->nodes[region->count - 1];
+    const Tensor *reusable = find_reusable(graph, region, outlives);
+    Tensor *result =
+        reusable ? tensor_share(graph->context, reusable) : new_result(graph, region, root);
+    region->in_place = reusable != NULL;
+    if (!run(graph, region, result)) {
+        tensor_free(result);
+        return false;
+    }
+    graph->planner->committed |= reusable && root == graph->planner->last;
+    node_complete(graph, root, result);
+    return true;
+}
+
+bool region_compute_into(Graph *graph, Region *region, Tensor *target, bool in_place)
+{
+    bool outlives[MAX_TERMS];
+    choose_results(graph, region, outlives);
+    region->in_place = in_place;
+    return run(graph, region, target);
+}
