@@ -1,6 +1,6 @@
 """Programs of one product, factorisation, transform or filter."""
 
-from draw import CHAINED, SUMMED, Draw, Shape, listed
+from draw import CHAINED, NARROW, SUMMED, Draw, Shape, listed
 from kinds import kind
 from pools import COMPLEX, FLOATING
 
@@ -221,7 +221,8 @@ def curves(d: Draw, name: str) -> str:
     points = f"(arange({n}) - 3).to({d.dtype if 'float' in d.dtype else 'int8'})"
     match name:
         case "unwrap":
-            return d.call(name, d.tensor(shape), axis=d.dim(shape), discont=2.125, period=3.375)
+            phases = d.tensor(shape, flavour="whole" if d.dtype in NARROW else None)
+            return d.call(name, phases, axis=d.dim(shape), discont=2.125, period=3.375)
         case "interp":
             x = d.tensor(shape, d.choice(FLOATING))
             ends = d.pick({"left": -7.0, "right": 7.0}, {"period": 9.5})

@@ -30,7 +30,11 @@ EXCUSES = [
     ("grad (hypot|pow)", "PyTorch .?nan", "at (0, 0) the gradient is 0, as that of abs is"),
     ("grad nan_to_num", "PyTorch.*automatic differentiation", "each part has its gradient"),
     ("grad scatter_add", "PyTorch.*invalid gradient", "what is not scattered has gradient 0"),
-    ("rsub", "PyTorch.*(alpha must not be|cannot hold|bool)", "alpha promotes like any factor"),
+    (
+        "rsub",
+        "PyTorch.*(alpha must not be|cannot hold|holds both|bool)",
+        "alpha promotes like any factor",
+    ),
     ("adjoint", "PyTorch.*only supported on matrices", "a vector gives its conjugate, as with x.H"),
     ("quantile|median", "PyTorch.*must be non-empty", "what has no elements gives nan or nothing"),
     ("(vector_|matrix_)?norm", "PyTorch.*empty|non-zero size", "there are no norms to take"),
@@ -56,6 +60,12 @@ EXCUSES = [
     ),
     ("take_along_dim", "tcalc.*index .* out of range", "PyTorch wraps it around"),
     ("stft", "PyTorch.*other non-zero dimensions", "an empty batch gives an empty result"),
+    ("solve", "PyTorch.*XA = B", "with left=False, B is never taken for a batch of vectors"),
+    (
+        "grad std",
+        r"tcalc has -?0(j|\.0),",
+        "of equal elements, PyTorch follows its rounding errors",
+    ),
     ("cumm..", "tcalc.*dim .* out of range", "PyTorch does not check the dim of an empty tensor"),
     ("(log_)?softmax", "tcalc.*not defined for complex", "nor its dtype"),
 ]

@@ -12,10 +12,14 @@ SYMBOLS = {
     "bitwise_right_shift": ">>",
 }
 
-# A complex power loses as many digits as its angle has before the point.
-ILL_CONDITIONED = re.compile(
-    r"^(?=.*(complex|j))(?=.*(extreme|inf|nan|(?<![:\[\d])(300|129|70000)))"
-)
+# Operands that are drawn again. A complex power loses as many digits as its angle has before the
+# point, a remainder magnifies the rounding of 0.1, and the reference has no uint64 from 2^63.
+WRAPS = r"^(?=.*uint64)(?=.*_int\d)"
+UNFIT = {
+    "pow": WRAPS + r"|^(?=.*(complex|j))(?=.*(extreme|inf|nan|(?<![:\[\d])(300|129|70000)))",
+    **dict.fromkeys(("div", "floor_divide", "remainder", "fmod"), WRAPS + r"|\b0\.1\b"),
+    **dict.fromkeys(("maximum", "minimum", "gcd", "lcm", "bitwise_right_shift"), WRAPS),
+}
 
 
 def pair(d: Draw) -> list[str]:
@@ -50,7 +54,7 @@ def binary(d: Draw, name: str) -> str:
         "plain", "whole", "positive", "whole" if name in ("gcd", "lcm") else "extreme"
     )
     x, other = pair(d)
-    while name == "pow" and ILL_CONDITIONED.search(" ".join([*d.statements, x, other])):
+    while name in UNFIT and re.search(UNFIT[name], " ".join([*d.statements, x, other])):
         d.statements.clear()
         d.dtype = d.any_dtype()
         x, other = pair(d)

@@ -13,7 +13,6 @@ import sys
 import warnings
 from collections import Counter
 from dataclasses import dataclass, field
-from itertools import cycle
 from pathlib import Path
 
 import torch
@@ -61,6 +60,7 @@ def read_options() -> argparse.Namespace:
     parser.add_argument("table", type=Path, help="builtins.json")
     parser.add_argument("kinds", nargs="*", help="built-ins, or other kinds such as updates")
     parser.add_argument("--count", type=int, default=100_000)
+    parser.add_argument("--first", type=int, default=0, help="skip the batches before this program")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--elements", type=int, help="in each operand; by default mostly few")
     parser.add_argument("--repeats", type=int, default=3, help="like disagreements to print")
@@ -121,7 +121,8 @@ def main() -> int:
     weights = [KINDS[name].weight for name in names]
     chosen = random.Random(options.seed).choices(names, weights, k=options.count)
 
-    for start, way in zip(range(0, options.count, BATCH), cycle(WAYS)):
+    for start in range(options.first // BATCH * BATCH, options.count, BATCH):
+        way = WAYS[start // BATCH % len(WAYS)]
         programs = [
             write_program(draw, name, f"{name} {options.seed}/{number}", options.elements)
             for number, name in enumerate(chosen[start : start + BATCH], start)

@@ -160,6 +160,19 @@ static Node *compare_beyond_range(Graph *graph, ScalarOp op, Node *left, Node *r
     return node_constant(graph, outcome, DTYPE_BOOL, left->bare ? right : left);
 }
 
+/* No dtype holds both uint64 and a signed integer, but a negative one is less than any uint64. */
+static Node *compare_mixed_signs(Graph *graph, ScalarOp op, Node *left, Node *right)
+{
+    bool left_is_signed = right->dtype == DTYPE_UINT64;
+    Node *inputs[] = {node_cast(graph, left, DTYPE_UINT64), node_cast(graph, right, DTYPE_UINT64)};
+    Node *as_unsigned = apply(graph, op, DTYPE_BOOL, inputs, 2);
+    Node *is_negative =
+        node_binary(graph, OP_LT, left_is_signed ? left : right, node_integer(graph, 0));
+    if (op == OP_NE || (op != OP_EQ && left_is_signed))
+        return node_binary(graph, OP_OR, as_unsigned, is_negative);
+    return node_binary(graph, OP_AND, as_unsigned, node_unary(graph, OP_NOT, is_negative));
+}
+
 static Node *compare(Graph *graph, ScalarOp op, Node *left, Node *right, Dtype dtype)
 {
     if ((left->bare && !number_fits(dtype, left->number)) ||
@@ -167,8 +180,10 @@ static Node *compare(Graph *graph, ScalarOp op, Node *left, Node *right, Dtype d
         return compare_beyond_range(graph, op, left, right);
     /* Nor may a zero-dimensional integer wrap into the narrower dtype of the other side. */
     Dtype both = dtype_promote(left->dtype, right->dtype);
-    if (!dtype_is_inexact(dtype) && !left->bare && !right->bare && both != DTYPE_NONE)
+    if (!dtype_is_inexact(dtype) && !left->bare && !right->bare)
         dtype = both;
+    if (dtype == DTYPE_NONE)
+        return compare_mixed_signs(graph, op, left, right);
     if (!is_defined(op, dtype))
         return refuse(graph, op, dtype);
     Node *inputs[] = {promotion_cast(graph, left, dtype, right),
