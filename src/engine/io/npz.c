@@ -14,7 +14,7 @@
     X(zip_open_from_source) X(zip_close) X(zip_discard) X(zip_strerror) X(zip_error_init) \
     X(zip_error_fini) X(zip_error_strerror) X(zip_get_num_entries) X(zip_get_name) \
     X(zip_stat_index) X(zip_fopen_index) X(zip_fread) X(zip_fclose) X(zip_file_strerror) \
-    X(zip_file_add) X(zip_file_set_mtime) X(zip_set_file_compression) \
+    X(zip_file_add) X(zip_file_set_dostime) X(zip_set_file_compression) \
     X(zip_source_buffer_create) X(zip_source_buffer_fragment) X(zip_source_function_create) \
     X(zip_source_free)
 /* clang-format on */
@@ -175,7 +175,7 @@ static zip_int64_t serve_target(void *state, void *data, zip_uint64_t size,
  * equal files. `header` and the tensor's memory must last until the archive is closed. */
 static bool add_member(Graph *graph, zip_t *file, const Member *member, NpyHeader *header)
 {
-    static const time_t early_1980 = 315619200;
+    enum { EARLY_1980 = 1 << 5 | 2 }; /* in DOS form, which no time zone shifts */
     const Tensor *tensor = graph_read(graph, npy_widen(graph, member->tensor));
     char *name =
         tensor ? memory_allocate(graph->context, strlen(member->key) + sizeof suffix, 1) : NULL;
@@ -192,7 +192,7 @@ static bool add_member(Graph *graph, zip_t *file, const Member *member, NpyHeade
         zip.zip_source_free(source);
     return index >= 0 &&
            zip.zip_set_file_compression(file, (zip_uint64_t)index, ZIP_CM_STORE, 0) == 0 &&
-           zip.zip_file_set_mtime(file, (zip_uint64_t)index, early_1980, 0) == 0;
+           zip.zip_file_set_dostime(file, (zip_uint64_t)index, 0, EARLY_1980, 0) == 0;
 }
 
 static bool write_zip(Graph *graph, Output *output, const Member *members, int64_t count)
