@@ -140,6 +140,7 @@ static void on_line(char *line)
 /* readline() itself could be left on Ctrl-C only by longjmp; its callback interface needs none. */
 char *editor_read(const char *prompt)
 {
+    enum { LONGEST_WAIT = 200 }; /* milliseconds: a signal just before poll() does not wake it */
     editor.has_line = false;
     gnu.rl_callback_handler_install(prompt, on_line);
     while (!editor.has_line) {
@@ -148,10 +149,11 @@ char *editor_read(const char *prompt)
             gnu.rl_free_line_state();
             gnu.rl_callback_sigcleanup();
             on_line(NULL);
-        } else if (poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, -1) > 0) {
+        } else if (poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, LONGEST_WAIT) > 0) {
             gnu.rl_callback_read_char();
         }
     }
+    clearerr(stdout); /* Ctrl-C may have cut the echo short, which is no fault of the next result */
     if (editor.line)
         remember(editor.line);
     return editor.line;

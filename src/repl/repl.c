@@ -26,6 +26,7 @@ bool repl_recover(Session *session)
     if (interrupt_requested && isatty(STDERR_FILENO)) /* which has echoed ^C */
         fputs(terminal_is_capable(STDERR_FILENO) ? "\r\033[K" : "\n", stderr);
     session_report(session);
+    clearerr(stdout); /* a write that failed or was interrupted has had its report */
     interrupt_requested = 0;
     return true;
 }
