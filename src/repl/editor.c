@@ -26,7 +26,7 @@ enum { HISTORY_LINES = 10000 };
     X(rl_completer_quote_characters) X(rl_completer_word_break_characters) \
     X(rl_completion_append_character) X(rl_completion_matches) X(rl_completion_quote_character) \
     X(rl_free_line_state) X(rl_insert_text) X(rl_line_buffer) X(rl_persistent_signal_handlers) \
-    X(rl_point) X(rl_readline_name) X(rl_variable_bind)
+    X(rl_echo_signal_char) X(rl_getc_function) X(rl_point) X(rl_readline_name) X(rl_variable_bind)
 /* clang-format on */
 
 static struct {
@@ -106,6 +106,35 @@ static void remember(const char *line)
         gnu.append_history(1, editor.history_path);
 }
 
+/* Waits for input, and gives false on Ctrl-C. */
+static bool await_key(void)
+{
+    enum { LONGEST_WAIT = 200 }; /* milliseconds: a signal just before poll() does not wake it */
+    do
+        gnu.rl_check_signals();
+    while (!interrupt_requested &&
+           poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, LONGEST_WAIT) <= 0);
+    return !interrupt_requested;
+}
+
+/* Ctrl-C discards what was typed ahead, perhaps just after poll() saw it, so the read must not
+ * block. It gives NUL then, which changes no text. */
+static int read_key(FILE *input)
+{
+    (void)input;
+    while (await_key()) {
+        unsigned char key;
+        int flags = fcntl(STDIN_FILENO, F_GETFL);
+        fcntl(STDIN_FILENO, F_SETFL, flags | O_NONBLOCK);
+        ssize_t length = read(STDIN_FILENO, &key, 1);
+        bool is_empty = length < 0 && (errno == EAGAIN || errno == EINTR);
+        fcntl(STDIN_FILENO, F_SETFL, flags);
+        if (!is_empty)
+            return length == 1 ? key : EOF;
+    }
+    return '\0';
+}
+
 bool editor_open(Engine *engine)
 {
     if (!library_open(engine_context(engine), &library))
@@ -117,6 +146,7 @@ bool editor_open(Engine *engine)
     *gnu.rl_completer_word_break_characters = " \t\n\"'.,:;=<>!+-*/%@^&|~()[]{}";
     *gnu.rl_persistent_signal_handlers = 1;
     *gnu.rl_change_environment = 0;
+    *gnu.rl_getc_function = read_key;
     gnu.rl_bind_key('\t', on_tab);
     gnu.rl_variable_bind("expand-tilde", "on");
     open_history();
@@ -140,18 +170,20 @@ static void on_line(char *line)
 /* readline() itself could be left on Ctrl-C only by longjmp; its callback interface needs none. */
 char *editor_read(const char *prompt)
 {
-    enum { LONGEST_WAIT = 200 }; /* milliseconds: a signal just before poll() does not wake it */
     editor.has_line = false;
+    /* Readline keeps the other signals. On SIGINT it could free a search from within that search.
+     */
+    struct sigaction own;
+    sigaction(SIGINT, NULL, &own);
     gnu.rl_callback_handler_install(prompt, on_line);
-    while (!editor.has_line) {
-        gnu.rl_check_signals();
-        if (interrupt_requested) {
-            gnu.rl_free_line_state();
-            gnu.rl_callback_sigcleanup();
-            on_line(NULL);
-        } else if (poll(&(struct pollfd){STDIN_FILENO, POLLIN}, 1, LONGEST_WAIT) > 0) {
-            gnu.rl_callback_read_char();
-        }
+    sigaction(SIGINT, &own, NULL);
+    while (!editor.has_line && await_key())
+        gnu.rl_callback_read_char();
+    if (!editor.has_line) {
+        gnu.rl_echo_signal_char(SIGINT);
+        gnu.rl_free_line_state();
+        gnu.rl_callback_sigcleanup();
+        on_line(NULL);
     }
     clearerr(stdout); /* Ctrl-C may have cut the echo short, which is no fault of the next result */
     if (editor.line)
