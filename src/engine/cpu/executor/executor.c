@@ -11,7 +11,7 @@ enum {
     CACHED_BYTES = 24 << 20,
     /* Fetching more than this for one tile overfills the processor's queue of misses. */
     TILE_FETCH_BYTES = 6 << 10,
-    SMALLEST_FETCHED = 256, /* elements; below this, the steps' own cost is the greater loss */
+    SMALLEST_FETCHED = 128, /* elements; below this, the steps' own cost is the greater loss */
 };
 
 /* One allocation serves every launch, as most are too small to pay for their own. */
