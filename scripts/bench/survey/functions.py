@@ -102,7 +102,7 @@ def row_for(probe: Probe, size: str, dtype: str, layout: str, whole: bool) -> Ex
 
 def gradient_of(row: Expression, name: str) -> Expression:
     """PyTorch's is taken by autograd itself, which costs less than torch.func. JAX conjugates."""
-    loss = "sum((real({}) - 1)**2)"  # without the 1, a norm that is conserved gives only noise
+    loss = "sum(real({})**3)"  # not the square: a norm that is conserved gives only noise
     by_autograd = f"lambda {name}: torch.autograd.grad({loss.format(row.torch)}, {name})[0]"
     return replace(
         row,
