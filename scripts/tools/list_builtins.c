@@ -15,11 +15,6 @@ static json_t *categories(Takes takes)
     return list;
 }
 
-static int name_length(const Builtin *row)
-{
-    return (int)strcspn(row->signature, "(");
-}
-
 /* Whether the second parameter is positional and has no default. */
 static bool needs_two_arguments(const Builtin *row)
 {
@@ -31,16 +26,16 @@ static json_t *probe(const Builtin *row)
 {
     if (row->probe || !row->takes)
         return json_pack("s?", row->probe);
-    return json_sprintf("%.*s(%s)", name_length(row), row->signature,
+    return json_sprintf("%.*s(%s)", row_name_length(row), row->signature,
                         needs_two_arguments(row) ? "x, y" : "x");
 }
 
 static json_t *describe(const Family *family, const Builtin *row)
 {
     return json_pack("{s:s#, s:s?, s:s, s:s, s:s?, s:s?, s:o, s:o?}", "name", row->signature,
-                     name_length(row), "alias", row->alias, "family", family->title, "signature",
-                     row->signature, "summary", row->summary, "example", row->example, "takes",
-                     categories(row->takes), "probe", probe(row));
+                     row_name_length(row), "alias", row->alias, "family", family->title,
+                     "signature", row->signature, "summary", row->summary, "example", row->example,
+                     "takes", categories(row->takes), "probe", probe(row));
 }
 
 int main(void)

@@ -47,7 +47,7 @@ void engine_free(Engine *engine)
     rows_free(engine);
     graph_destroy(&engine->graph);
     while (engine->sources.newest)
-        source_remove(engine->sources.newest);
+        source_text_remove(engine->sources.newest);
     symbol_table_free(&engine->symbols);
     arena_free(&engine->arena);
     free(engine->globals);
@@ -94,8 +94,8 @@ Script *engine_compile(Engine *engine, const ScriptText *text, bool *unfinished)
     if (unfinished)
         *unfinished = false;
     engine->context.place = (Place){0};
-    Source *source = source_add(&engine->context, &engine->sources, text->name, text->text,
-                                text->length, text->first_line ? text->first_line : 1);
+    SourceText *source = source_text_add(&engine->context, &engine->sources, text->name, text->text,
+                                         text->length, text->first_line ? text->first_line : 1);
     Script *script = source ? script_compile(engine, source, false, unfinished) : NULL;
     engine->context.place = (Place){0};
     return script;

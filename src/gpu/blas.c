@@ -5,16 +5,16 @@ Cublas cublas;
 static Library library = {"libcublas.so.13", "the CUDA Toolkit 13",
                           CUBLAS_FUNCTIONS(LIBRARY_SYMBOL), &cublas, false};
 
-typedef struct Session {
+typedef struct Handle {
     Attachment attachment;
     cublasHandle_t handle;
-} Session;
+} Handle;
 
-static void destroy_session(Attachment *attachment)
+static void destroy_handle(Attachment *attachment)
 {
-    Session *session = (Session *)attachment;
-    if (session->handle)
-        cublas.cublasDestroy(session->handle);
+    Handle *kept = (Handle *)attachment;
+    if (kept->handle)
+        cublas.cublasDestroy(kept->handle);
 }
 
 bool cublas_check(Job *job, cublasStatus_t status)
@@ -25,11 +25,11 @@ bool cublas_check(Job *job, cublasStatus_t status)
 
 cublasHandle_t cublas_handle(Job *job)
 {
-    Session *session = job_attachment(job, sizeof *session, destroy_session);
-    if (!session || !library_open(job->context, &library))
+    Handle *kept = job_attachment(job, sizeof *kept, destroy_handle);
+    if (!kept || !library_open(job->context, &library))
         return NULL;
-    if (session->handle)
-        return session->handle;
+    if (kept->handle)
+        return kept->handle;
 
     /* The default mode uses no TF32; the flag keeps partial sums of 16-bit floats in 32 bits. */
     int mode = CUBLAS_DEFAULT_MATH | CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
@@ -38,7 +38,7 @@ cublasHandle_t cublas_handle(Job *job)
     if (!cublas_check(job, cublas.cublasCreate(&handle)))
         return NULL;
     if (cublas_check(job, cublas.cublasSetMathMode(handle, (cublasMath_t)mode)))
-        session->handle = handle;
+        kept->handle = handle;
     else
         cublas.cublasDestroy(handle);
     return job_failed(job) ? NULL : handle;

@@ -49,7 +49,7 @@ static int start_driver(Context *context)
     else if (version / 1000 < CUDA_VERSION / 1000)
         context_fail(context, "the NVIDIA driver supports CUDA %d.%d, and tcalc needs CUDA %d",
                      version / 1000, version % 1000 / 10, CUDA_VERSION / 1000);
-    return context->failed ? 0 : count < MAX_GPUS ? count : MAX_GPUS;
+    return context->failed ? 0 : (int)least_of(count, MAX_GPUS);
 }
 
 int gpu_count_devices(void)
@@ -58,9 +58,14 @@ int gpu_count_devices(void)
     return start_driver(&ignored);
 }
 
+bool job_wait(Job *job)
+{
+    return job_check(job, driver.cuStreamSynchronize(NULL), "finish its work");
+}
+
 void job_trim(Job *job)
 {
-    if (job_check(job, driver.cuStreamSynchronize(NULL), "finish its work"))
+    if (job_wait(job))
         job_check(job, driver.cuMemPoolTrimTo(job->gpu->pool, 0), "release memory");
 }
 
@@ -269,7 +274,7 @@ bool gpu_synchronize(Context *context)
         if (!gpus[number].context)
             continue;
         Job job = job_begin(context, DEVICE_CUDA + number);
-        job_check(&job, driver.cuStreamSynchronize(NULL), "finish its work");
+        job_wait(&job);
         job_end(&job);
     }
     return !context->failed;

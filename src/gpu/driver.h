@@ -82,6 +82,9 @@ void job_clear(Job *job, void *device_memory, size_t size);
 void job_duplicate(Job *job, void *target, const void *source, size_t size);
 bool job_download(Job *job, void *host, const void *device_memory, size_t size);
 
+/* Waits for all that has been queued, even if the job has failed. */
+bool job_wait(Job *job);
+
 /* Waits for the kernels, and takes what they left in the device's flag. */
 int job_take_flag(Job *job);
 

@@ -105,7 +105,7 @@ static const Plan *find_plan(Job *job, Problem problem)
         plans->count++;
     } else {
         /* The oldest may still be at work. */
-        job_check(job, driver.cuStreamSynchronize(NULL), "finish its work");
+        job_wait(job);
         cufft.cufftDestroy(plans->at[--index].handle);
     }
     memmove(&plans->at[1], &plans->at[0], (size_t)index * sizeof plan);

@@ -1,9 +1,9 @@
 /* Scatters and masks. Each takes its scratch space before it writes, so that a base that is updated
  * in place stays whole if there is none. */
 #include "gpu/kernel.h"
+#include "gpu/kernel_text.h"
 #include "gpu/routines.h"
 #include "gpu/sketch.h"
-#include "gpu/source.h"
 
 static void scatter_add(Job *job, const char *text, ScatterArguments *arguments,
                         const Tensor *positions, Dtype dtype)
@@ -44,7 +44,7 @@ void gpu_scatter(Job *job, const RoutineCall *call)
     const Tensor *base = call->outputs[0], *positions = call->inputs[1], *values = call->inputs[2];
     if (positions->count == 0)
         return;
-    Source source = source_for("scatter", base->dtype);
+    KernelText source = kernel_text_for("scatter", base->dtype);
     ScatterArguments arguments = {tensor_data(base), tensor_data(positions), tensor_data(values),
                                   positions->count, values->count > 1};
     if (((const ScatterOptions *)call->options)->accumulate)
@@ -73,7 +73,7 @@ static void move_rows(Job *job, const char *kernel, const Tensor *mask, const Te
                                .chosen = tensor_data(chosen),
                                .count = all->count,
                                .row = divisor_of(all->count / mask->count)};
-    kernel_run(job, source_for("mask", chosen->dtype).text, kernel, all->count, &arguments);
+    kernel_run(job, kernel_text_for("mask", chosen->dtype).text, kernel, all->count, &arguments);
 }
 
 void gpu_mask_select(Job *job, const RoutineCall *call)

@@ -20,8 +20,7 @@ static struct {
 static Library library = {"libnvrtc.so.13", "the CUDA Toolkit 13", NVRTC_FUNCTIONS(LIBRARY_SYMBOL),
                           &nvrtc, false};
 
-/* Contracting to FMA would round differently from the CPU. The driver need not keep a second cache.
- */
+/* Contracting to FMA would round differently from the CPU. One cache, tcalc's, is enough. */
 #define COMPILER_OPTIONS \
     "--std=c++17", "--device-as-default-execution-space", "--fmad=false", "--no-cache"
 
@@ -175,7 +174,7 @@ void kernel_launch(Job *job, CUfunction kernel, int64_t blocks, const void *argu
 void kernel_run(Job *job, const char *text, const char *name, int64_t threads,
                 const void *arguments)
 {
-    kernel_launch(job, kernel_find(job, text, name), divide_up(threads, BLOCK), arguments);
+    kernel_launch(job, kernel_find(job, text, name), pieces_of(threads, BLOCK), arguments);
 }
 
 /* Granlund and Montgomery's method, with the multiplier's top bit left out. */

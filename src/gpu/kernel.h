@@ -22,11 +22,6 @@ void kernel_launch(Job *job, CUfunction kernel, int64_t blocks, const void *argu
 void kernel_run(Job *job, const char *text, const char *name, int64_t threads,
                 const void *arguments);
 
-static inline int64_t divide_up(int64_t count, int64_t share)
-{
-    return count / share + (count % share != 0);
-}
-
 Divisor divisor_of(int64_t value);
 
 /* The team that shares each of `results`, whose `terms` a thread takes `at_once`. With `adjacent`,
@@ -35,5 +30,5 @@ Team team_for(int64_t results, int64_t terms, int at_once, bool adjacent);
 
 static inline int64_t team_blocks(Team team, int64_t results)
 {
-    return divide_up(results, BLOCK / team.size);
+    return pieces_of(results, BLOCK / team.size);
 }

@@ -4,7 +4,7 @@
 
 #include "engine/core/memory.h"
 #include "gpu/kernel.h"
-#include "gpu/source.h"
+#include "gpu/kernel_text.h"
 
 enum {
     AXES_GRAIN = 8,         /* a kernel has room for a multiple of this many axes */
@@ -69,7 +69,7 @@ static bool are_wide(const Layout *layout, const Packing *packing, DimSet slots)
 
 static void add_axis(Walk *walk, int source, int64_t length, int64_t step)
 {
-    walk->axes[walk->rank++] = (Axis){source, divide_up(length, step), step};
+    walk->axes[walk->rank++] = (Axis){source, pieces_of(length, step), step};
 }
 
 static void plan_map(Walk *walk, const Layout *layout, const Packing *packing)
@@ -208,7 +208,7 @@ static void find_kernel(Job *job, CompiledProgram *compiled, const Program *prog
 {
     if (compiled->kernel && compiled->device == job->device && compiled->axes == axes)
         return;
-    char *text = source_of_program(job->context, program, &compiled->packing, axes);
+    char *text = kernel_text_of_program(job->context, program, &compiled->packing, axes);
     compiled->kernel = kernel_find(job, text, "run_program");
     compiled->device = job->device;
     compiled->axes = axes;
@@ -223,7 +223,7 @@ static void run_program(Job *job, Launch *launch)
     const Packing *packing = &compiled->packing;
     Walk walk;
     plan(&walk, &launch->layout, packing);
-    int axes = (int)divide_up(walk.rank, AXES_GRAIN) * AXES_GRAIN;
+    int axes = (int)pieces_of(walk.rank, AXES_GRAIN) * AXES_GRAIN;
     size_t size = arguments_size(launch->program, axes);
     if (size > MOST_ARGUMENTS) {
         job_fail(job, "launch a kernel", "there are too many dimensions");
@@ -242,7 +242,7 @@ static void run_program(Job *job, Launch *launch)
     if (packing->reduction)
         run_reduction(job, compiled, &arguments.geometry);
     else
-        kernel_launch(job, compiled->kernel, divide_up(walk.geometry.kept, BLOCK * packing->groups),
+        kernel_launch(job, compiled->kernel, pieces_of(walk.geometry.kept, BLOCK * packing->groups),
                       &arguments);
     launch->fault = packing->checks ? (Fault)job_take_flag(job) : FAULT_NONE;
 }

@@ -1,8 +1,8 @@
 /* Scans. A few long lines are cut into chunks: one pass totals each chunk, the totals are scanned
  * in their turn, and a second pass starts each chunk from the total of those before it. */
 #include "gpu/kernel.h"
+#include "gpu/kernel_text.h"
 #include "gpu/routines.h"
-#include "gpu/source.h"
 
 static bool runs_are_aligned(const void *data, Dtype dtype)
 {
@@ -16,18 +16,19 @@ static void scan(Job *job, ScanArguments arguments, Reduction reduction, Dtype i
     int64_t lines = arguments.outer * arguments.inner, length = arguments.length;
     Team team = team_for(lines, length, SCAN_RUN, arguments.inner == 1);
     int64_t turn = (int64_t)team.size * SCAN_RUN;
-    int64_t most_chunks = divide_up(ENOUGH_BLOCKS / 2, team_blocks(team, lines));
-    int64_t turns = divide_up(length, turn), turns_in_chunk = divide_up(turns, most_chunks);
+    int64_t most_chunks = pieces_of(ENOUGH_BLOCKS / 2, team_blocks(team, lines));
+    int64_t turns = pieces_of(length, turn), turns_in_chunk = pieces_of(turns, most_chunks);
     if (turns_in_chunk < LEAST_TURNS)
-        turns_in_chunk = turns < LEAST_TURNS ? turns : LEAST_TURNS;
+        turns_in_chunk = least_of(turns, LEAST_TURNS);
     arguments.team = team;
     arguments.chunk_length = turns_in_chunk * turn;
-    arguments.chunks = divide_up(turns, turns_in_chunk);
+    arguments.chunks = pieces_of(turns, turns_in_chunk);
     arguments.wide = arguments.inner == 1 && (lines == 1 || length % SCAN_RUN == 0) &&
                      runs_are_aligned(arguments.input, input) &&
                      runs_are_aligned(arguments.output, output);
 
-    CUfunction kernel = kernel_find(job, source_for_scan(reduction, input, output).text, "scan");
+    CUfunction kernel =
+        kernel_find(job, kernel_text_for_scan(reduction, input, output).text, "scan");
     int64_t blocks = team_blocks(team, lines * arguments.chunks);
     if (arguments.chunks > 1) {
         Dtype total = total_dtype(reduction, lane_of(output));

@@ -4,8 +4,8 @@
 
 #include "engine/core/memory.h"
 #include "gpu/kernel.h"
+#include "gpu/kernel_text.h"
 #include "gpu/sketch.h"
-#include "gpu/source.h"
 
 Cusolver cusolver;
 
@@ -67,7 +67,7 @@ void workspace_take(Job *job, Workspace *workspace)
 void workspace_free(Job *job, Workspace *workspace)
 {
     if (workspace->host) /* queued work may still use it */
-        job_check(job, driver.cuStreamSynchronize(NULL), "finish its work");
+        job_wait(job);
     free(workspace->host);
 }
 
@@ -118,8 +118,8 @@ void **matrices_list(Job *job, Matrices matrices)
     ListArguments arguments = {job_scratch(job, (size_t)matrices.count * sizeof(void *)),
                                matrices.data, matrices.count,
                                matrices.stride * dtype_size(matrices.dtype)};
-    kernel_run(job, source_for("matrices", matrices.dtype).text, "list_matrices", matrices.count,
-               &arguments);
+    kernel_run(job, kernel_text_for("matrices", matrices.dtype).text, "list_matrices",
+               matrices.count, &arguments);
     return (void **)arguments.list;
 }
 
@@ -127,7 +127,7 @@ void matrices_run(Job *job, const char *kernel, Matrices matrices, double tolera
 {
     MatrixArguments arguments = {matrices.data, matrices.count * matrices.stride,
                                  divisor_of(matrices.rows), tolerance, job->gpu->flag};
-    kernel_run(job, source_for("matrices", matrices.dtype).text, kernel, arguments.count,
+    kernel_run(job, kernel_text_for("matrices", matrices.dtype).text, kernel, arguments.count,
                &arguments);
 }
 
@@ -136,7 +136,7 @@ void matrices_find_lost_pivots(Job *job, Matrices factors, int *infos)
     double epsilon = dtype_to_real(factors.dtype) == DTYPE_FLOAT32 ? FLT_EPSILON : DBL_EPSILON;
     MatrixArguments arguments = {factors.data, factors.count * factors.stride,
                                  divisor_of(factors.rows), epsilon, infos};
-    kernel_run(job, source_for("matrices", factors.dtype).text, "find_lost_pivots",
+    kernel_run(job, kernel_text_for("matrices", factors.dtype).text, "find_lost_pivots",
                factors.count * factors.rows, &arguments);
 }
 
@@ -155,7 +155,7 @@ int solver_share(Job *job, Matrices matrices, int64_t first, int most)
 {
     if (first >= matrices.count || job_failed(job) || context_interrupted(job->context))
         return 0;
-    return matrices.count - first < most ? (int)(matrices.count - first) : most;
+    return (int)least_of(matrices.count - first, most);
 }
 
 int *infos_new(Job *job, int64_t count)

@@ -1,14 +1,14 @@
 /* Sorting and searching. */
 #include "gpu/kernel.h"
+#include "gpu/kernel_text.h"
 #include "gpu/routines.h"
-#include "gpu/source.h"
 
 Entry *sort_entries(Job *job, const Tensor *x, int64_t length, bool descending)
 {
-    Source source = source_for("sort", x->dtype);
+    KernelText source = kernel_text_for("sort", x->dtype);
     size_t size = (size_t)x->count * sizeof(Entry);
     Entry *spare = length > SORT_RUN ? job_scratch(job, size) : NULL;
-    int64_t runs = divide_up(length, SORT_RUN);
+    int64_t runs = pieces_of(length, SORT_RUN);
     SortArguments arguments = {.elements = tensor_data(x),
                                .to = job_scratch(job, size),
                                .count = x->count / length * runs,
@@ -44,7 +44,8 @@ void gpu_sort(Job *job, const RoutineCall *call)
         .first = options->first,
         .stretch = divisor_of(output->count / (x->count / row_length(x))),
     };
-    kernel_run(job, source_for("sort", x->dtype).text, "take_stretch", output->count, &arguments);
+    kernel_run(job, kernel_text_for("sort", x->dtype).text, "take_stretch", output->count,
+               &arguments);
 }
 
 void gpu_search(Job *job, const RoutineCall *call)
@@ -59,5 +60,6 @@ void gpu_search(Job *job, const RoutineCall *call)
         .right = ((const SearchOptions *)call->options)->right,
         .values_in_row = divisor_of(values->count / (sorted->count / row_length(sorted))),
     };
-    kernel_run(job, source_for("sort", sorted->dtype).text, "search", values->count, &arguments);
+    kernel_run(job, kernel_text_for("sort", sorted->dtype).text, "search", values->count,
+               &arguments);
 }

@@ -35,7 +35,7 @@ static void offer_builtins(Search *search, int suffix)
     const Family *family;
     for (int index = 0; (family = engine_family(search->engine, index)); index++) {
         for (const Builtin *row = family->rows; row->signature; row++) {
-            size_t length = strcspn(row->signature, "(");
+            size_t length = (size_t)row_name_length(row);
             offer(search, row->signature, length, help_is_command(row) ? 0 : suffix);
             if (row->alias)
                 offer(search, row->alias, strlen(row->alias), suffix);

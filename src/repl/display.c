@@ -5,7 +5,7 @@
 #include <sys/param.h>
 
 #include "engine/core/memory.h"
-#include "repl/cell.h"
+#include "repl/numeral.h"
 #include "repl/terminal.h"
 
 enum {
@@ -104,10 +104,10 @@ static bool read_numbers(Display *display)
     return !graph_failed(graph);
 }
 
-static Cell cell_at(const Display *display, int64_t line, int64_t slot)
+static Numeral numeral_at(const Display *display, int64_t line, int64_t slot)
 {
     Number number = display->numbers[line * window_count(display->columns) + slot];
-    return cell_of(number, display->tensor->dtype, display->precision);
+    return numeral_of(number, display->tensor->dtype, display->precision);
 }
 
 static void print_faint(const Display *display, int width, const char *text)
@@ -130,9 +130,9 @@ static bool fits_one_line(const Display *display)
 {
     int64_t count = display->tensor->count, width = 0;
     for (int64_t slot = 0; slot < window_count(display->columns); slot++) {
-        Cell cell = cell_at(display, 0, slot);
+        Numeral numeral = numeral_at(display, 0, slot);
         Column own = {0};
-        column_admit(&own, &cell);
+        column_admit(&own, &numeral);
         width += display->gap + column_width(&own);
     }
     return window_count(display->columns) == count && width <= display->width;
@@ -143,8 +143,8 @@ static void print_wrapped(const Display *display)
 {
     Column format = {0};
     for (int64_t slot = 0; slot < window_count(display->columns); slot++) {
-        Cell cell = cell_at(display, 0, slot);
-        column_admit(&format, &cell);
+        Numeral numeral = numeral_at(display, 0, slot);
+        column_admit(&format, &numeral);
     }
     int64_t count = display->tensor->count;
     char label[32];
@@ -161,9 +161,9 @@ static void print_wrapped(const Display *display)
         print_faint(display, label_width, label);
         int64_t skipped = line < lines.head ? 0 : count - window_count(display->columns);
         for (int64_t index = first; index < end; index++) {
-            Cell cell = cell_at(display, 0, index - skipped);
+            Numeral numeral = numeral_at(display, 0, index - skipped);
             printf("%*s", display->gap, "");
-            cell_print(&cell, &format, index + 1 < end);
+            numeral_print(&numeral, &format, index + 1 < end);
         }
         putchar('\n');
         if (window_skips(lines, line)) {
@@ -187,11 +187,11 @@ static void print_vector(Display *display)
         return;
     }
     for (int64_t slot = 0; slot < count; slot++) {
-        Cell cell = cell_at(display, 0, slot);
+        Numeral numeral = numeral_at(display, 0, slot);
         Column own = {0};
-        column_admit(&own, &cell);
+        column_admit(&own, &numeral);
         printf("%*s", slot ? display->gap : 2, "");
-        cell_print(&cell, &own, false);
+        numeral_print(&numeral, &own, false);
     }
     putchar('\n');
 }
@@ -209,8 +209,8 @@ static void measure_columns(Display *display)
     for (int64_t slot = 0; slot < window_count(display->columns); slot++) {
         Column *format = &display->formats[slot];
         for (int64_t line = 0; line < lines; line++) {
-            Cell cell = cell_at(display, line, slot);
-            column_admit(format, &cell);
+            Numeral numeral = numeral_at(display, line, slot);
+            column_admit(format, &numeral);
         }
         const char *name = column_name(display, slot);
         if (name)
@@ -252,8 +252,8 @@ static void print_line(const Display *display, Window shown, int64_t line)
             print_faint(display, format->whole, ":");
             printf("%*s", more ? column_width(format) - format->whole : 0, "");
         } else {
-            Cell cell = cell_at(display, line, slot);
-            cell_print(&cell, format, more);
+            Numeral numeral = numeral_at(display, line, slot);
+            numeral_print(&numeral, format, more);
         }
         if (window_skips(shown, index))
             print_faint(display, display->gap + (int)strlen(ellipsis), ellipsis);
@@ -315,13 +315,13 @@ static void print_matrices(Display *display)
 /* A scalar is written as it would be typed. */
 static void print_scalar(Number number, Dtype dtype, int precision)
 {
-    Cell cell = cell_of(number, dtype, precision);
-    if (!cell.imag[0])
-        fputs(cell.real, stdout);
-    else if (strcmp(cell.real, "0") != 0)
-        printf("%s%sj", cell.real, cell.imag);
+    Numeral numeral = numeral_of(number, dtype, precision);
+    if (!numeral.imag[0])
+        fputs(numeral.real, stdout);
+    else if (strcmp(numeral.real, "0") != 0)
+        printf("%s%sj", numeral.real, numeral.imag);
     else
-        printf("%sj", cell.imag + (cell.imag[0] == '+'));
+        printf("%sj", numeral.imag + (numeral.imag[0] == '+'));
 }
 
 static bool display_tensor(Graph *graph, Node *tensor, int precision)

@@ -63,7 +63,7 @@ static void print_paragraph(const char *text, int indent)
 static void print_builtin(const Builtin *row)
 {
     Styles styles = terminal_styles();
-    int name = (int)strcspn(row->signature, "(");
+    int name = row_name_length(row);
     printf("%s%.*s%s%s\n", styles.bold, name, row->signature, styles.plain, row->signature + name);
     print_paragraph(row->summary, INDENT);
     if (row->alias)
@@ -82,8 +82,8 @@ static void print_entry(const Builtin *row)
     Styles styles = terminal_styles();
     const char *stop = strstr(row->summary, ". ");
     int length = stop ? (int)(stop + 1 - row->summary) : (int)strlen(row->summary);
-    printf("%s%-*.*s%s", styles.accent, FAMILY_COLUMN, (int)strcspn(row->signature, "("),
-           row->signature, styles.plain);
+    printf("%s%-*.*s%s", styles.accent, FAMILY_COLUMN, row_name_length(row), row->signature,
+           styles.plain);
     terminal_wrap(row->summary, (size_t)length, FAMILY_COLUMN, FAMILY_COLUMN);
     putchar('\n');
 }
@@ -97,7 +97,7 @@ static void print_all_names(Engine *engine)
         int column = FAMILY_COLUMN;
         for (const Builtin *row = family->rows; row->signature; row++)
             column =
-                terminal_wrap(row->signature, strcspn(row->signature, "("), column, FAMILY_COLUMN);
+                terminal_wrap(row->signature, (size_t)row_name_length(row), column, FAMILY_COLUMN);
         putchar('\n');
     }
 }

@@ -62,12 +62,12 @@ static const struct {
     [FLAG_VERSION] = {"--version", NULL, "print the version"},
 };
 
-typedef struct Parser {
+typedef struct CommandLine {
     Options *options;
     char **next;
     const char *flag; /* as it was typed */
     bool answered;    /* --help or --version has been printed */
-} Parser;
+} CommandLine;
 
 PRINTF_LIKE(1) static bool refuse(const char *format, ...)
 {
@@ -120,7 +120,7 @@ static size_t name_length(const char *text)
     return isdigit((unsigned char)text[0]) ? 0 : length;
 }
 
-static bool read_count(const Parser *parser, const char *text, uint64_t least, uint64_t most,
+static bool read_count(const CommandLine *line, const char *text, uint64_t least, uint64_t most,
                        uint64_t *count)
 {
     Number number;
@@ -133,7 +133,7 @@ static bool read_count(const Parser *parser, const char *text, uint64_t least, u
             return true;
         }
     }
-    return refuse("%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", parser->flag,
+    return refuse("%s needs a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'", line->flag,
                   least, most, text);
 }
 
@@ -154,25 +154,25 @@ static bool read_size(const char *text, size_t *size)
     return true;
 }
 
-static bool read_format(const Parser *parser, const char *text, const char **format)
+static bool read_format(const CommandLine *line, const char *text, const char **format)
 {
     *format = text;
-    return files_know_format(text) || (format == &parser->options->to && !strcmp(text, "pretty")) ||
-           refuse("%s: there is no format '%s'", parser->flag, text);
+    return files_know_format(text) || (format == &line->options->to && !strcmp(text, "pretty")) ||
+           refuse("%s: there is no format '%s'", line->flag, text);
 }
 
-static bool read_string_binding(Parser *parser, const char *name)
+static bool read_string_binding(CommandLine *line, const char *name)
 {
-    if (!*parser->next)
+    if (!*line->next)
         return refuse("--arg needs NAME TEXT");
     if (!*name || name[name_length(name)])
         return refuse("--arg: '%s' cannot be the name of a variable", name);
-    return add_item(parser->options, ITEM_STRING, name, *parser->next++);
+    return add_item(line->options, ITEM_STRING, name, *line->next++);
 }
 
-static bool apply_value(Parser *parser, Flag flag, const char *value)
+static bool apply_value(CommandLine *line, Flag flag, const char *value)
 {
-    Options *options = parser->options;
+    Options *options = line->options;
     uint64_t count = 0;
     bool valid = true;
     switch (flag) {
@@ -180,30 +180,30 @@ static bool apply_value(Parser *parser, Flag flag, const char *value)
     case FLAG_FILE: return add_item(options, ITEM_FILE, NULL, value);
     case FLAG_BEGIN: return add_item(options, ITEM_BEGIN, NULL, value);
     case FLAG_END: return add_item(options, ITEM_END, NULL, value);
-    case FLAG_STRING: return read_string_binding(parser, value);
-    case FLAG_FROM: return read_format(parser, value, &options->from);
-    case FLAG_TO: return read_format(parser, value, &options->to);
+    case FLAG_STRING: return read_string_binding(line, value);
+    case FLAG_FROM: return read_format(line, value, &options->from);
+    case FLAG_TO: return read_format(line, value, &options->to);
     case FLAG_MEMORY: return read_size(value, &options->memory_limit);
     case FLAG_OUTPUT:
         valid = !options->output || refuse("-o may be given only once");
         options->output = value;
         return valid;
     case FLAG_EACH:
-        valid = read_count(parser, value, 1, INT64_MAX, &count);
+        valid = read_count(line, value, 1, INT64_MAX, &count);
         options->each = true;
         options->block_rows = (int64_t)count;
         return valid;
     case FLAG_PRECISION:
-        valid = read_count(parser, value, 1, MAX_PRECISION, &count);
+        valid = read_count(line, value, 1, MAX_PRECISION, &count);
         options->precision = (int)count;
         return valid;
     case FLAG_THREADS:
-        valid = read_count(parser, value, 1, MAX_THREADS, &count);
+        valid = read_count(line, value, 1, MAX_THREADS, &count);
         options->threads = (int)count;
         return valid;
     case FLAG_SEED:
         options->seeded = true;
-        return read_count(parser, value, 0, UINT64_MAX, &options->seed);
+        return read_count(line, value, 0, UINT64_MAX, &options->seed);
     case FLAG_DEVICE:
         return device_parse(value, &options->device) ||
                refuse("--device needs cpu, cuda or cuda:N, not '%s'", value);
@@ -212,22 +212,22 @@ static bool apply_value(Parser *parser, Flag flag, const char *value)
         return (options->default_dtype != DTYPE_NONE &&
                 dtype_category(options->default_dtype) == CATEGORY_FLOATING) ||
                refuse("--default-dtype needs a floating dtype, not '%s'", value);
-    default: return refuse("%s takes no value", parser->flag);
+    default: return refuse("%s takes no value", line->flag);
     }
 }
 
-static bool apply_switch(Parser *parser, Flag flag)
+static bool apply_switch(CommandLine *line, Flag flag)
 {
-    Options *options = parser->options;
+    Options *options = line->options;
     switch (flag) {
     case FLAG_INTERACTIVE: return options->interactive = true;
     case FLAG_EACH: return options->each = true;
     case FLAG_NO_FUSE: return options->no_fuse = true;
     case FLAG_QUIET: return options->quiet = true;
     case FLAG_NO_INIT: return options->no_init = true;
-    case FLAG_HELP: print_usage(); return parser->answered = true;
-    case FLAG_VERSION: puts("tcalc " TCALC_VERSION); return parser->answered = true;
-    default: return refuse("%s needs%s", parser->flag, flags[flag].value);
+    case FLAG_HELP: print_usage(); return line->answered = true;
+    case FLAG_VERSION: puts("tcalc " TCALC_VERSION); return line->answered = true;
+    default: return refuse("%s needs%s", line->flag, flags[flag].value);
     }
 }
 
@@ -245,7 +245,7 @@ static bool is_long_option(const char *argument)
     return !strncmp(argument, "--", 2) && isalpha((unsigned char)argument[2]);
 }
 
-static bool read_option(Parser *parser, char *argument)
+static bool read_option(CommandLine *line, char *argument)
 {
     char *value = strchr(argument, '=');
     if (value)
@@ -253,10 +253,10 @@ static bool read_option(Parser *parser, char *argument)
     Flag flag = find_flag(argument);
     if (flag == FLAG_COUNT)
         return refuse("there is no option %s", argument);
-    parser->flag = argument;
-    if (!value && flags[flag].value && flags[flag].value[0] != '[' && *parser->next)
-        value = *parser->next++;
-    return value ? apply_value(parser, flag, value) : apply_switch(parser, flag);
+    line->flag = argument;
+    if (!value && flags[flag].value && flags[flag].value[0] != '[' && *line->next)
+        value = *line->next++;
+    return value ? apply_value(line, flag, value) : apply_switch(line, flag);
 }
 
 static bool names_script(const char *operand)
@@ -311,25 +311,25 @@ static bool check_combination(const Options *options)
 
 /* Operands wait for the last option, since -e, -f or -i anywhere changes what the first one is.
  * They are gathered at the front of argv, over arguments that have been read. */
-static bool read_arguments(Parser *parser)
+static bool read_arguments(CommandLine *line)
 {
-    char **operands = parser->next, **operands_end = operands;
-    for (bool options_ended = false; *parser->next && !parser->answered;) {
-        char *argument = *parser->next++;
+    char **operands = line->next, **operands_end = operands;
+    for (bool options_ended = false; *line->next && !line->answered;) {
+        char *argument = *line->next++;
         if (!options_ended && !strcmp(argument, "--"))
             options_ended = true;
         else if (options_ended || (!is_long_option(argument) && find_flag(argument) == FLAG_COUNT))
             *operands_end++ = argument;
-        else if (!read_option(parser, argument))
+        else if (!read_option(line, argument))
             return false;
     }
-    if (parser->answered)
+    if (line->answered)
         return true;
     for (; operands < operands_end; operands++)
-        if (!read_operand(parser->options, *operands))
+        if (!read_operand(line->options, *operands))
             return false;
-    supply_program(parser->options);
-    return check_combination(parser->options);
+    supply_program(line->options);
+    return check_combination(line->options);
 }
 
 bool options_parse(Options *options, int argc, char **argv, int *status)
@@ -340,17 +340,17 @@ bool options_parse(Options *options, int argc, char **argv, int *status)
         *status = STATUS_ERROR;
         return false;
     }
-    Parser parser = {options, argv + (argc > 0)};
+    CommandLine line = {options, argv + (argc > 0)};
 
     /* As a program, -h would need another argument to give h a value. */
     bool asks_for_help = argc == 2 && !strcmp(argv[1], "-h");
-    bool valid = asks_for_help ? apply_switch(&parser, FLAG_HELP) : read_arguments(&parser);
+    bool valid = asks_for_help ? apply_switch(&line, FLAG_HELP) : read_arguments(&line);
     *status = valid ? STATUS_OK : STATUS_USAGE;
-    if (parser.answered && (fflush(stdout) != 0 || ferror(stdout))) {
+    if (line.answered && (fflush(stdout) != 0 || ferror(stdout))) {
         perror("tcalc: error: cannot write to standard output");
         *status = STATUS_ERROR;
     }
-    return valid && !parser.answered;
+    return valid && !line.answered;
 }
 
 void options_free(Options *options)

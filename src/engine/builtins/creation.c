@@ -147,11 +147,13 @@ static Value arange(const Call *call)
     return value_of_node(node_cast(graph, values, dtype));
 }
 
-/* linspace, or with a variant of 1 logspace, whose base moves the later parameters along. */
+enum { LINSPACE, LOGSPACE };
+
+/* The base of logspace moves its later parameters along. */
 static Value spaced(const Call *call)
 {
     Graph *graph = call->graph;
-    int has_base = call->builtin->variant;
+    bool has_base = call->builtin->variant == LOGSPACE;
     Number start = argument_number(call, 0), end = argument_number(call, 1);
     int64_t steps = argument_size(call, 2, "steps");
     Node *points = node_linspace(graph, device_at(call, 4 + has_base), start, end, steps);
@@ -191,40 +193,35 @@ static Value meshgrid(const Call *call)
 }
 
 const Builtin creation_builtins[] = {
-    {"zeros(*size, dtype=None, device=None)", constant, "A tensor of zeros.",
-     .example = "zeros(2, 3)", .takes = TAKES_ALL, .probe = "zeros(m, n, dtype=t)"},
-    {"ones(*size, dtype=None, device=None)", constant, "A tensor of ones.",
-     .example = "ones(2, dtype=cfloat)", .takes = TAKES_ALL, .probe = "ones(m, n, dtype=t)",
-     .variant = 1},
+    {"zeros(*size, dtype=None, device=None)", constant, "A tensor of zeros.", "zeros(2, 3)",
+     TAKES_ALL, "zeros(m, n, dtype=t)"},
+    {"ones(*size, dtype=None, device=None)", constant, "A tensor of ones.", "ones(2, dtype=cfloat)",
+     TAKES_ALL, "ones(m, n, dtype=t)", .variant = 1},
     {"full(size, fill_value, *, dtype=None, device=None)", full,
      "A tensor with one value everywhere, which also decides the dtype unless that is given.",
-     .example = "full((2, 2), 1j)", .takes = TAKES_ALL, .probe = "full((m, n), v[0], dtype=t)"},
+     "full((2, 2), 1j)", TAKES_ALL, "full((m, n), v[0], dtype=t)"},
     {"eye(n, m=None, *, dtype=None, device=None)", eye,
-     "The identity matrix, or n by m with ones on the diagonal.", .example = "eye(2, 3)",
-     .takes = TAKES_ALL, .probe = "eye(m, n, dtype=t)"},
+     "The identity matrix, or n by m with ones on the diagonal.", "eye(2, 3)", TAKES_ALL,
+     "eye(m, n, dtype=t)"},
     {"arange(start=None, end=None, step=1, *, dtype=None, device=None)", arange,
-     "The numbers from start, or 0, up to but not including end, in steps.",
-     .example = "arange(1, 2, 0.25)", .takes = TAKES_NUMBERS, .probe = "arange(n, dtype=t)"},
+     "The numbers from start, or 0, up to but not including end, in steps.", "arange(1, 2, 0.25)",
+     TAKES_NUMBERS, "arange(n, dtype=t)"},
     {"linspace(start, end, steps, *, dtype=None, device=None)", spaced,
-     "Evenly spaced numbers, both ends included.", .example = "linspace(0, 1, 5)",
-     .takes = TAKES_NUMBERS, .probe = "linspace(0, 100, n, dtype=t)"},
+     "Evenly spaced numbers, both ends included.", "linspace(0, 1, 5)", TAKES_NUMBERS,
+     "linspace(0, 100, n, dtype=t)", .variant = LINSPACE},
     {"logspace(start, end, steps, base=10, *, dtype=None, device=None)", spaced,
-     "Powers of the base, for evenly spaced exponents from start to end.",
-     .example = "logspace(0, 3, 4)", .takes = TAKES_INEXACT, .probe = "logspace(0, 2, n, dtype=t)",
-     .variant = 1},
+     "Powers of the base, for evenly spaced exponents from start to end.", "logspace(0, 3, 4)",
+     TAKES_INEXACT, "logspace(0, 2, n, dtype=t)", .variant = LOGSPACE},
     {"zeros_like(x, *, dtype=None, device=None)", constant_like,
-     "Zeros with the shape, dtype and device of x.", .example = "zeros_like([1, 2])",
-     .takes = TAKES_ALL},
+     "Zeros with the shape, dtype and device of x.", "zeros_like([1, 2])", TAKES_ALL},
     {"ones_like(x, *, dtype=None, device=None)", constant_like,
-     "Ones with the shape, dtype and device of x.", .example = "ones_like([1j, 2])",
-     .takes = TAKES_ALL, .variant = 1},
+     "Ones with the shape, dtype and device of x.", "ones_like([1j, 2])", TAKES_ALL, .variant = 1},
     {"full_like(x, fill_value, *, dtype=None, device=None)", full_like,
-     "One value everywhere, with the shape, dtype and device of x.",
-     .example = "full_like([1.5, 2], 7)", .takes = TAKES_ALL, .probe = "full_like(x, v[0])"},
+     "One value everywhere, with the shape, dtype and device of x.", "full_like([1.5, 2], 7)",
+     TAKES_ALL, "full_like(x, v[0])"},
     {"meshgrid(*tensors, indexing=\"ij\")", meshgrid,
      "One grid for each vector, which varies along its own dimension. \"xy\" swaps the first two "
      "dimensions, as plots have them.",
-     .example = "x, y = meshgrid([1, 2], [10, 20, 30]); x + y", .takes = TAKES_ALL,
-     .probe = "meshgrid(v, w)[1]"},
+     "x, y = meshgrid([1, 2], [10, 20, 30]); x + y", TAKES_ALL, "meshgrid(v, w)[1]"},
     {0},
 };

@@ -47,19 +47,19 @@ static Value singular_values(const Call *call)
 
 static Value eig(const Call *call)
 {
-    Extent extent = call->builtin->variant;
-    Factors factors =
-        node_eig(call->graph, extent ? "eig" : "eigvals", argument_tensor(call, 0), extent);
-    return extent ? tuple_of(call, factors, 2) : value_of_node(factors.at[0]);
+    Node *a = argument_tensor(call, 0);
+    if (call->builtin->variant == EXTENT_VALUES)
+        return value_of_node(node_eig(call->graph, "eigvals", a, EXTENT_VALUES).at[0]);
+    return tuple_of(call, node_eig(call->graph, "eig", a, EXTENT_REDUCED), 2);
 }
 
 static Value eigh(const Call *call)
 {
-    Extent extent = call->builtin->variant;
+    Node *a = argument_tensor(call, 0);
     argument_choice(call, 1, (const char *const[]){"L", "U", NULL}); /* the triangles must agree */
-    Factors factors =
-        node_eigh(call->graph, extent ? "eigh" : "eigvalsh", argument_tensor(call, 0), extent);
-    return extent ? tuple_of(call, factors, 2) : value_of_node(factors.at[0]);
+    if (call->builtin->variant == EXTENT_VALUES)
+        return value_of_node(node_eigh(call->graph, "eigvalsh", a, EXTENT_VALUES).at[0]);
+    return tuple_of(call, node_eigh(call->graph, "eigh", a, EXTENT_REDUCED), 2);
 }
 
 const Builtin factorisation_builtins[] = {

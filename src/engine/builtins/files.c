@@ -125,11 +125,6 @@ bool files_write_plain(Graph *graph, FILE *output, Node *tensor, int precision)
            mappings_intact(graph->context);
 }
 
-static const char *optional_string(const Call *call, int index)
-{
-    return argument_given(call, index) ? argument_string(call, index) : NULL;
-}
-
 static int64_t natural_argument(const Call *call, int index, const char *name, int64_t least,
                                 int64_t most)
 {
@@ -141,7 +136,7 @@ static int64_t natural_argument(const Call *call, int index, const char *name, i
 
 static char separator_argument(const Call *call, int index)
 {
-    const char *text = optional_string(call, index);
+    const char *text = argument_string_or_null(call, index);
     if (!text)
         return 0;
     if (strlen(text) != 1 || !strchr(",;\t |:&~!^", *text))
@@ -165,7 +160,7 @@ static Value load(const Call *call)
 {
     enum { PATH, FORMAT, DTYPE, KEY, OFFSET, COUNT, SEPARATOR, HEADER, LEAST_RANK };
     ReadOptions options = {
-        .format = optional_string(call, FORMAT),
+        .format = argument_string_or_null(call, FORMAT),
         .dtype = argument_dtype(call, DTYPE, DTYPE_NONE),
         .offset = natural_argument(call, OFFSET, "offset", 0, INT64_MAX),
         .count = natural_argument(call, COUNT, "count", -1, INT64_MAX),
@@ -174,14 +169,14 @@ static Value load(const Call *call)
         .least_rank = (int)natural_argument(call, LEAST_RANK, "ndmin", 0, MAX_RANK),
     };
     return load_with(call->engine, argument_string(call, PATH), &options,
-                     optional_string(call, KEY));
+                     argument_string_or_null(call, KEY));
 }
 
 /* The parameters have no names of their own, so that members may be called x or path. */
 static Value save(const Call *call)
 {
     const Tuple *unnamed = call->arguments[0].tuple, *named = call->arguments[2].tuple;
-    const char *format = optional_string(call, 1);
+    const char *format = argument_string_or_null(call, 1);
     const Value *last_named = named->count ? named->items[named->count - 1].tuple->items : NULL;
     bool names_path = named->count == 1 && strcmp(last_named[0].string->text, "path") == 0 &&
                       last_named[1].kind == VALUE_STRING;

@@ -31,10 +31,14 @@ static Value print(const Call *call)
     return value_none();
 }
 
+static Value str(const Call *call)
+{
+    return value_format(call->engine, call->arguments[0], "");
+}
+
 static Value format(const Call *call)
 {
-    return value_format(call->engine, call->arguments[0],
-                        call->builtin->variant ? argument_string(call, 1) : "");
+    return value_format(call->engine, call->arguments[0], argument_string(call, 1));
 }
 
 static Value length(const Call *call)
@@ -203,11 +207,11 @@ const Builtin language_builtins[] = {
      "Writes its arguments on one line. A vector is its values between spaces, and a matrix has a "
      "line for each row.",
      "print(\"area\", pi * 2^2)"},
-    {"str(value)", format, "The text that print() would write.", "\"run\" + str(3) + \".npy\""},
+    {"str(value)", str, "The text that print() would write.", "\"run\" + str(3) + \".npy\""},
     {"format(value, spec=\"\")", format,
      "The text of a value under one of Python's format specifications, as in an f-string. It "
      "applies to each element of a tensor.",
-     "format([pi, e], \".3f\")", .variant = true},
+     "format([pi, e], \".3f\")"},
     {"len(value)", length,
      "The size of a tensor's first dimension, or the number of items in a tuple, range or string.",
      "len(zeros(3, 2))"},

@@ -7,6 +7,9 @@
 /* The parameters of the three norms, and the one that only norm has. */
 enum { INPUT, ORDER, DIM, KEEPDIM, DTYPE, NORM_P };
 
+/* The variant of norm, whose messages name it whichever function it hands over to. */
+enum { ANY_NORM = 1 };
+
 static Node *argument_input(const Call *call)
 {
     Node *x = argument_tensor(call, INPUT);
@@ -65,8 +68,8 @@ static Value matrix_norm(const Call *call)
         return call_fail(call, "dimension %d is given twice", rows);
 
     a = node_move_dim(graph, node_move_dim(graph, a, rows, -1), columns - (columns > rows), -1);
-    Node *result =
-        node_matrix_norm(graph, call->builtin->variant ? "norm" : "matrix_norm", a, norm);
+    const char *name = call->builtin->variant == ANY_NORM ? "norm" : "matrix_norm";
+    Node *result = node_matrix_norm(graph, name, a, norm);
     if (argument_flag(call, KEEPDIM)) {
         result = node_unsqueeze(graph, result, rows < columns ? rows : columns);
         result = node_unsqueeze(graph, result, rows < columns ? columns : rows);
@@ -118,7 +121,7 @@ const Builtin norm_builtins[] = {
     {"norm(A, ord=None, dim=None, keepdim=False, *, dtype=None, p=None)", norm,
      "The Euclidean length of all elements, or of those along dim. With ord, the vector norm along "
      "one dimension or the matrix norm along two. With p, the vector norm along any.",
-     "norm([3, 4j])", TAKES_ALL, .variant = 1},
+     "norm([3, 4j])", TAKES_ALL, .variant = ANY_NORM},
     {"vector_norm(x, ord=2, dim=None, keepdim=False, *, dtype=None)", vector_norm,
      "sum(abs(x)**ord)**(1/ord), with no overflow on the way. Order 0 counts the elements that are "
      "not zero, and inf and -inf give the greatest and the least magnitude.",

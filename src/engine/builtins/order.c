@@ -16,14 +16,16 @@ static double extreme_now(Graph *graph, Reduction reduction, Node *x)
     return number_real(node_reduce_now(graph, reduction, x));
 }
 
-/* sort, or with a variant of 1 argsort. Both are always stable. */
+enum { SORT, ARGSORT };
+
+/* Always stable, whatever is asked for. */
 static Value sort(const Call *call)
 {
     Node *x = argument_tensor(call, 0);
     int dim = argument_dim(call, 1, x->rank);
     bool descending = argument_flag(call, 2);
-    return value_of_node(
-        (call->builtin->variant ? node_argsort : node_sort)(call->graph, x, dim, descending));
+    return value_of_node((call->builtin->variant == ARGSORT ? node_argsort : node_sort)(
+        call->graph, x, dim, descending));
 }
 
 static Value topk(const Call *call)
@@ -337,40 +339,37 @@ static Value histc(const Call *call)
 const Builtin order_builtins[] = {
     {"sort(x, dim=-1, descending=False, stable=True)", sort,
      "The elements in order along dim, with nan as the greatest: the values alone.",
-     .example = "sort([3, nan, 1, 2])", .takes = TAKES_REAL, .indices_from = "argsort"},
+     "sort([3, nan, 1, 2])", TAKES_REAL, .indices_from = "argsort", .variant = SORT},
     {"argsort(x, dim=-1, descending=False, stable=True)", sort,
      "The indices that sort x along dim. Equal elements always keep their order.",
-     .example = "argsort([30, 10, 20])", .takes = TAKES_REAL, .variant = 1},
+     "argsort([30, 10, 20])", TAKES_REAL, .variant = ARGSORT},
     {"topk(x, k, dim=-1, largest=True, sorted=True)", topk,
      "The k greatest or least elements along dim, in order, as (values, indices).",
-     .example = "values, indices = topk([3, 9, 1, 5], 2); values", .takes = TAKES_REAL,
-     .probe = "topk(x, 2)[0]", .fields = {"values", "indices"}},
+     "values, indices = topk([3, 9, 1, 5], 2); values", TAKES_REAL, "topk(x, 2)[0]",
+     .fields = {"values", "indices"}},
     {"median(x, dim=None, keepdim=False)", median,
      "The middle element, or the midpoint of the middle two; nan if there is one.",
-     .example = "median([1, 2, 3, 10])", .takes = TAKES_REAL, .indices_from = "argsort"},
+     "median([1, 2, 3, 10])", TAKES_REAL, .indices_from = "argsort"},
     {"quantile(x, q, dim=None, keepdim=False, *, interpolation=\"linear\")", quantile,
      "The value below which a fraction q of the elements lie; a vector of q adds a first "
      "dimension. Between two elements it is \"linear\", \"lower\", \"higher\", \"nearest\" or "
      "\"midpoint\".",
-     .example = "quantile([1, 2, 3, 4], [0.25, 0.5])", .takes = TAKES_REAL,
-     .probe = "quantile(x, [0.3, 0.9], dim=1)"},
+     "quantile([1, 2, 3, 4], [0.25, 0.5])", TAKES_REAL, "quantile(x, [0.3, 0.9], dim=1)"},
     {"unique(x, sorted=True, return_inverse=False, return_counts=False, dim=None)", unique,
      "The distinct elements, or slices along dim, in order. If asked, a tuple that adds each "
      "element's index among them and how often each occurs.",
-     .example = "values, counts = unique([3, 1, 3], return_counts=True); [values, counts]",
-     .takes = TAKES_REAL},
+     "values, counts = unique([3, 1, 3], return_counts=True); [values, counts]", TAKES_REAL},
     {"searchsorted(sorted_sequence, values, *, out_int32=False, right=False, side=None, "
      "sorter=None)",
      searchsorted,
      "Where each value would go in a sorted vector, or in its row of a batch: before any equal "
      "elements, or with right after them.",
-     .example = "searchsorted([1, 3, 5], [3, 4])", .takes = TAKES_REAL,
-     .probe = "searchsorted(sort(v), x)"},
+     "searchsorted([1, 3, 5], [3, 4])", TAKES_REAL, "searchsorted(sort(v), x)"},
     {"bincount(x, weights=None, minlength=0)", bincount,
      "How often each integer from 0 up occurs in a vector, or the sum of its weights.",
-     .example = "bincount([1, 3, 1])", .takes = TAKES_ALL, .probe = "bincount(k, v)"},
+     "bincount([1, 3, 1])", TAKES_ALL, "bincount(k, v)"},
     {"histc(x, bins=100, min=0, max=0)", histc,
      "Counts in bins of equal width from min to max or, if those are equal, over the range of x.",
-     .example = "histc([1, 2, 1, 4], 3)", .takes = TAKES_REAL, .probe = "histc(x, 8)"},
+     "histc([1, 2, 1, 4], 3)", TAKES_REAL, "histc(x, 8)"},
     {0},
 };

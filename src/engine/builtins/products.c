@@ -95,6 +95,22 @@ static Value inner(const Call *call)
     return contract(call, left, right, (Dims[]){{1, {-1}}, {1, {-1}}});
 }
 
+/* One side of tensordot's dims. A list inside a tuple has already become a vector. */
+static Dims listed_dims(const Call *call, Value list)
+{
+    if (list.kind != VALUE_TENSOR || list.tensor->rank != 1) {
+        Call with_list = *call;
+        with_list.arguments = (Value[]){call->arguments[0], call->arguments[1], list};
+        return argument_integers(&with_list, 2);
+    }
+    Dims dims = {0};
+    for (int64_t index = 0; index < list.tensor->count && !call->context->failed; index++) {
+        Value dim = value_of_node(node_select(call->graph, list.tensor, 0, index));
+        dims_append(call->context, &dims, argument_item_integer(call, 2, dim));
+    }
+    return dims;
+}
+
 static Value tensordot(const Call *call)
 {
     Node *left = argument_tensor(call, 0), *right = argument_tensor(call, 1);
@@ -111,21 +127,8 @@ static Value tensordot(const Call *call)
         }
         return contract(call, left, right, paired);
     }
-    for (int side = 0; side < 2 && dims.tuple->count == 2; side++) {
-        Value item = dims.tuple->items[side];
-        Call with_item = *call;
-        with_item.arguments = (Value[]){call->arguments[0], call->arguments[1], item};
-        if (item.kind != VALUE_TENSOR || item.tensor->rank != 1) {
-            paired[side] = argument_integers(&with_item, 2);
-            continue;
-        }
-        /* A list inside a tuple has already become a vector. */
-        for (int64_t index = 0; index < item.tensor->count && !call->context->failed; index++) {
-            Node *dim = node_select(call->graph, item.tensor, 0, index);
-            with_item.arguments = (Value[]){value_none(), value_none(), value_of_node(dim)};
-            dims_append(call->context, &paired[side], argument_integer(&with_item, 2));
-        }
-    }
+    for (int side = 0; side < 2 && dims.tuple->count == 2; side++)
+        paired[side] = listed_dims(call, dims.tuple->items[side]);
     if (dims.tuple->count != 2 || paired[0].count != paired[1].count)
         return call_fail(call, "dims must be a count, or two lists of as many dims");
     return contract(call, left, right, paired);

@@ -51,12 +51,13 @@ static Value roll(const Call *call)
     return value_of_node(x);
 }
 
-/* tile, or with a variant of 1 repeat, which must be given a count for every dimension. */
+enum { TILE, REPEAT };
+
 static Value tile(const Call *call)
 {
     Node *x = argument_tensor(call, 0);
     Dims times = argument_integers(call, 1);
-    if (call->builtin->variant && times.count < x->rank)
+    if (call->builtin->variant == REPEAT && times.count < x->rank)
         return call_fail(call,
                          "shape %s needs a count for each dimension; repeat_interleave "
                          "repeats each element",
@@ -112,9 +113,8 @@ static Value repeat_interleave(const Call *call)
     Dims times = node_dims(column), shape = node_dims(x);
     for (int axis = 0; axis < times.count; axis++)
         times.at[axis] = 1;
-    Call single = *call;
-    single.arguments = (Value[]){value_none(), value_number(graph_read_number(graph, repeats))};
-    times.at[(dim + 1) % MAX_RANK] = argument_integer(&single, 1);
+    Value count = value_number(graph_read_number(graph, repeats));
+    times.at[(dim + 1) % MAX_RANK] = argument_item_integer(call, 1, count);
     Node *rows = node_tile(graph, column, &times);
     if (call->context->failed)
         return value_none();
@@ -240,47 +240,43 @@ static Value nonzero(const Call *call)
 
 const Builtin rearranging_builtins[] = {
     {"cat(tensors, dim=0)", cat, "Joins tensors along a dimension that they have.",
-     .example = "cat([[1, 2], [3.5]])", .takes = TAKES_ALL, .probe = "cat([x, y], 1)",
-     .alias = "concatenate"},
+     "cat([[1, 2], [3.5]])", TAKES_ALL, "cat([x, y], 1)", .alias = "concatenate"},
     {"stack(tensors, dim=0)", stack, "Joins tensors of one shape along a new dimension.",
-     .example = "stack([[1, 2], [3, 4]], dim=1)", .takes = TAKES_ALL, .probe = "stack([x, y], 1)"},
+     "stack([[1, 2], [3, 4]], dim=1)", TAKES_ALL, "stack([x, y], 1)"},
     {"roll(x, shifts, dims=None)", roll,
      "Shifts the elements along dims, or in row-major order, around the end.",
-     .example = "roll([1, 2, 3, 4], 1)", .takes = TAKES_ALL, .probe = "roll(x, (1, -2), (0, 1))"},
+     "roll([1, 2, 3, 4], 1)", TAKES_ALL, "roll(x, (1, -2), (0, 1))"},
     {"tile(x, *dims)", tile, "Copies of x side by side, so many along each of the last dimensions.",
-     .example = "tile([1, 2], (2, 2))", .takes = TAKES_ALL, .probe = "tile(x, (2, 2))"},
+     "tile([1, 2], (2, 2))", TAKES_ALL, "tile(x, (2, 2))", .variant = TILE},
     {"repeat(x, *repeats)", tile,
      "As tile, with a count for every dimension. NumPy's repeat is repeat_interleave.",
-     .example = "[1, 2].repeat(2)", .takes = TAKES_ALL, .probe = "v.repeat(m, 2)", .variant = 1},
+     "[1, 2].repeat(2)", TAKES_ALL, "v.repeat(m, 2)", .variant = REPEAT},
     {"repeat_interleave(x, repeats=None, dim=None)", repeat_interleave,
      "Repeats each element, or each slice along dim, so many times or as often as a vector says. "
      "Given only such a vector, repeats its indices.",
-     .example = "repeat_interleave([7, 8, 9], [2, 0, 1])", .takes = TAKES_ALL,
-     .probe = "repeat_interleave(x, k % 3, 1)"},
+     "repeat_interleave([7, 8, 9], [2, 0, 1])", TAKES_ALL, "repeat_interleave(x, k % 3, 1)"},
     {"pad(x, pad, mode=\"constant\", value=None)", pad,
      "Adds elements, by pairs (before, after) from the last dimension back; negative amounts "
      "remove some. The modes are \"constant\", \"reflect\", \"replicate\" and \"circular\".",
-     .example = "pad([1, 2, 3], (2, 1), mode=\"reflect\")", .takes = TAKES_ALL,
-     .probe = "pad(pad(x, (1, 2)), (2, 1, 1, 0), mode=\"reflect\")"},
+     "pad([1, 2, 3], (2, 1), mode=\"reflect\")", TAKES_ALL,
+     "pad(pad(x, (1, 2)), (2, 1, 1, 0), mode=\"reflect\")"},
     {"tril(x, diagonal=0)", tril, "The lower triangle of each matrix, with zeros above.",
-     .example = "tril(ones(3, 3))", .takes = TAKES_ALL},
+     "tril(ones(3, 3))", TAKES_ALL},
     {"triu(x, diagonal=0)", triu, "The upper triangle of each matrix, with zeros below.",
-     .example = "triu(ones(3, 3), 1)", .takes = TAKES_ALL},
+     "triu(ones(3, 3), 1)", TAKES_ALL},
     {"gather(x, dim, index)", gather,
      "For each element of index, the element of x at the same place but for that index along dim.",
-     .example = "gather([[1, 2], [3, 4]], 1, [[1], [0]])", .takes = TAKES_ALL,
-     .probe = "gather(x, 1, k.expand(m, n))"},
+     "gather([[1, 2], [3, 4]], 1, [[1], [0]])", TAKES_ALL, "gather(x, 1, k.expand(m, n))"},
     {"scatter_add(x, dim, index, src)", scatter_add,
      "x with each element of src added where gather would read it. Repeated indices all count.",
-     .example = "scatter_add(zeros(3), 0, [0, 2, 0], [1, 2, 4])", .takes = TAKES_ALL,
-     .probe = "scatter_add(x, 1, k.expand(m, n), y)"},
+     "scatter_add(zeros(3), 0, [0, 2, 0], [1, 2, 4])", TAKES_ALL,
+     "scatter_add(x, 1, k.expand(m, n), y)"},
     {"index_select(x, dim, index)", index_select,
      "The slices along dim that a vector of indices names.",
-     .example = "index_select([[1, 2], [3, 4]], 1, [1, 1, 0])", .takes = TAKES_ALL,
-     .probe = "index_select(x, 1, k)"},
+     "index_select([[1, 2], [3, 4]], 1, [1, 1, 0])", TAKES_ALL, "index_select(x, 1, k)"},
     {"nonzero(x, *, as_tuple=False)", nonzero,
      "The indices of the elements that are not zero: a row for each, or a tuple with a vector for "
      "each dimension.",
-     .example = "nonzero([[0, 5], [7, 0]])", .takes = TAKES_ALL},
+     "nonzero([[0, 5], [7, 0]])", TAKES_ALL},
     {0},
 };

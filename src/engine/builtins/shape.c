@@ -134,9 +134,7 @@ static Value pieces(const Call *call, Node *x, int dim, int64_t count, int64_t s
     int64_t start = 0, length = x->shape[dim];
     for (int64_t index = 0; index < count && !call->context->failed; index++) {
         if (sizes) {
-            Call item = *call;
-            item.arguments = (Value[]){call->arguments[0], sizes->items[index]};
-            size = argument_integer(&item, 1);
+            size = argument_item_integer(call, 1, sizes->items[index]);
             if (size < 0 || size > length - start)
                 return call_fail(call, "the sizes do not add up to %" PRId64, length);
         }
@@ -151,14 +149,15 @@ static Value pieces(const Call *call, Node *x, int dim, int64_t count, int64_t s
     return result;
 }
 
-/* split, or with a variant of 1 chunk. */
+enum { BY_SIZE, BY_COUNT };
+
 static Value split(const Call *call)
 {
     Node *x = argument_tensor(call, 0);
     int dim = argument_dim(call, 2, x->rank);
     if (x->rank == 0)
         return call_fail(call, "a tensor with no dimensions cannot be split");
-    bool by_count = call->builtin->variant;
+    bool by_count = call->builtin->variant == BY_COUNT;
     Value given = call->arguments[1];
     if (!by_count && given.kind == VALUE_TUPLE)
         return pieces(call, x, dim, given.tuple->count, 0, given.tuple);
@@ -214,61 +213,53 @@ static Value diag(const Call *call)
 }
 
 const Builtin shape_builtins[] = {
-    {"numel(x)", numel, "The number of elements.", .example = "numel(zeros(2, 3))"},
+    {"numel(x)", numel, "The number of elements.", "numel(zeros(2, 3))"},
     {"clone(x)", clone,
      "A row-major copy in memory of its own. Tensors are values, so this is never needed to keep "
      "one safe from change.",
-     .example = "clone([[1, 2], [3, 4]].T)", .takes = TAKES_ALL, .probe = "clone(x.T)",
-     .alias = "contiguous"},
+     "clone([[1, 2], [3, 4]].T)", TAKES_ALL, "clone(x.T)", .alias = "contiguous"},
     {"reshape(x, *shape)", reshape,
      "The same elements, in row-major order, in another shape. One size may be -1.",
-     .example = "reshape(arange(6), (2, -1))", .takes = TAKES_ALL, .probe = "reshape(x.T, (m, n))",
-     .alias = "view"},
+     "reshape(arange(6), (2, -1))", TAKES_ALL, "reshape(x.T, (m, n))", .alias = "view"},
     {"flatten(x, start_dim=0, end_dim=-1)", flatten, "Merges a run of dimensions into one.",
-     .example = "flatten(zeros(2, 3, 4), 1).shape", .takes = TAKES_ALL},
+     "flatten(zeros(2, 3, 4), 1).shape", TAKES_ALL},
     {"squeeze(x, *dim)", squeeze, "Drops the dimensions of size 1: all, or those among dim.",
-     .example = "squeeze(zeros(1, 3, 1)).shape", .takes = TAKES_ALL, .probe = "squeeze(x[:1])"},
-    {"unsqueeze(x, dim)", unsqueeze, "Adds a dimension of size 1.",
-     .example = "unsqueeze([1, 2], 0)", .takes = TAKES_ALL, .probe = "unsqueeze(x, 1)"},
+     "squeeze(zeros(1, 3, 1)).shape", TAKES_ALL, "squeeze(x[:1])"},
+    {"unsqueeze(x, dim)", unsqueeze, "Adds a dimension of size 1.", "unsqueeze([1, 2], 0)",
+     TAKES_ALL, "unsqueeze(x, 1)"},
     {"transpose(x, dim0, dim1)", transpose, "Swaps two dimensions.",
-     .example = "transpose([[1, 2], [3, 4]], 0, 1)", .takes = TAKES_ALL,
-     .probe = "transpose(x, 0, 1)"},
+     "transpose([[1, 2], [3, 4]], 0, 1)", TAKES_ALL, "transpose(x, 0, 1)"},
     {"permute(x, *dims)", permute, "Puts the dimensions in the given order.",
-     .example = "permute(zeros(2, 3, 4), (2, 0, 1)).shape", .takes = TAKES_ALL,
-     .probe = "permute([x, y], (2, 0, 1))"},
+     "permute(zeros(2, 3, 4), (2, 0, 1)).shape", TAKES_ALL, "permute([x, y], (2, 0, 1))"},
     {"movedim(x, source, destination)", movedim,
      "Moves one dimension, or several, and leaves the others in order.",
-     .example = "movedim(zeros(2, 3, 4), 0, -1).shape", .takes = TAKES_ALL,
-     .probe = "movedim([x, y], 0, -1)"},
+     "movedim(zeros(2, 3, 4), 0, -1).shape", TAKES_ALL, "movedim([x, y], 0, -1)"},
     {"adjoint(x)", adjoint, "The conjugate transpose of the last two dimensions, as x.mH is.",
-     .example = "adjoint([[1, 2j]])", .takes = TAKES_ALL},
+     "adjoint([[1, 2j]])", TAKES_ALL},
     {"expand(x, *size)", expand, "Broadcasts to a larger shape, in which -1 keeps a size.",
-     .example = "[1, 2].expand(2, -1)", .takes = TAKES_ALL, .probe = "v.expand(m, -1)"},
+     "[1, 2].expand(2, -1)", TAKES_ALL, "v.expand(m, -1)"},
     {"broadcast_to(x, size)", expand, "Broadcasts to a larger shape.",
-     .example = "broadcast_to([1, 2], (2, 2))", .takes = TAKES_ALL,
-     .probe = "broadcast_to(v, (m, n))"},
+     "broadcast_to([1, 2], (2, 2))", TAKES_ALL, "broadcast_to(v, (m, n))"},
     {"split(x, split_size_or_sections, dim=0)", split,
      "A tuple of pieces: of one size, but for a shorter last one, or of each size in a list.",
-     .example = "split(arange(5), [2, 3])[1]", .takes = TAKES_ALL, .probe = "split(x, 2, 1)[0]"},
+     "split(arange(5), [2, 3])[1]", TAKES_ALL, "split(x, 2, 1)[0]", .variant = BY_SIZE},
     {"chunk(x, chunks, dim=0)", split,
      "A tuple of at most that many pieces, of one size but for a shorter last one.",
-     .example = "chunk(arange(5), 2)[0]", .takes = TAKES_ALL, .probe = "chunk(x, 2, 1)[1]",
-     .variant = 1},
+     "chunk(arange(5), 2)[0]", TAKES_ALL, "chunk(x, 2, 1)[1]", .variant = BY_COUNT},
     {"flip(x, *dims)", flip, "Reverses the order along some dimensions, or all.",
-     .example = "flip([[1, 2], [3, 4]], 1)", .takes = TAKES_ALL},
+     "flip([[1, 2], [3, 4]], 1)", TAKES_ALL},
     {"unfold(x, dimension, size, step)", unfold,
      "Sliding windows along a dimension, each laid along a new last one.",
-     .example = "arange(5).unfold(0, 3, 1)", .takes = TAKES_ALL, .probe = "x.unfold(1, 2, 1)"},
+     "arange(5).unfold(0, 3, 1)", TAKES_ALL, "x.unfold(1, 2, 1)"},
     {"diag(x, diagonal=0)", diag,
      "The matrix with a vector on its diagonal, or the diagonal of a matrix. A positive diagonal "
      "lies above the main one.",
-     .example = "diag([1, 2], 1)", .takes = TAKES_ALL, .probe = "diag(v, 1)"},
+     "diag([1, 2], 1)", TAKES_ALL, "diag(v, 1)"},
     {"diagonal(x, offset=0, dim1=0, dim2=1)", diagonal,
      "The diagonals across two dimensions, as a last dimension in their place.",
-     .example = "diagonal([[1, 2], [3, 4]])", .takes = TAKES_ALL},
+     "diagonal([[1, 2], [3, 4]])", TAKES_ALL},
     {"diag_embed(x, offset=0, dim1=-2, dim2=-1)", diag_embed,
      "A batch of matrices with the last dimension of x on their diagonals.",
-     .example = "diag_embed([[1, 2], [3, 4]])", .takes = TAKES_ALL,
-     .probe = "diag_embed(x[:2], -1)"},
+     "diag_embed([[1, 2], [3, 4]])", TAKES_ALL, "diag_embed(x[:2], -1)"},
     {0},
 };

@@ -129,7 +129,7 @@ const Builtin shorthand_builtins[] = {
     {"size(x, dim=None)", size, "x.shape, or x.shape[dim].", "zeros(2, 3).size(-1)"},
     {"dim(x)", rank, "x.ndim: the number of dimensions.", "zeros(2, 3).dim()"},
     {"reshape_as(x, other)", shaped_as, "reshape(x, other.shape).", "arange(4).reshape_as(eye(2))",
-     TAKES_ALL, "reshape_as(x.T, x)", "view_as", RESHAPES},
+     TAKES_ALL, "reshape_as(x.T, x)", .alias = "view_as", .variant = RESHAPES},
     {"expand_as(x, other)", shaped_as, "expand(x, other.shape).", "[1, 2].expand_as(eye(2))",
      TAKES_ALL, "expand_as(v, x)", .variant = EXPANDS},
     {"unflatten(x, dim, sizes)", unflatten,

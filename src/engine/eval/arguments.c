@@ -136,6 +136,11 @@ int64_t argument_integer(const Call *call, int index)
     return integer_of(call, index, &call->arguments[index], "an integer");
 }
 
+int64_t argument_item_integer(const Call *call, int index, Value item)
+{
+    return integer_of(call, index, &item, "an integer");
+}
+
 bool argument_flag(const Call *call, int index)
 {
     Number number;

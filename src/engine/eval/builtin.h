@@ -72,6 +72,9 @@ struct Builtin {
     bool deferred;
 };
 
+/* The length of the name that its signature begins with. */
+int row_name_length(const Builtin *row);
+
 /* Rows end with one of zeros. */
 typedef struct Family {
     const char *title;
@@ -123,6 +126,9 @@ double argument_real(const Call *call, int index);
 int64_t argument_integer(const Call *call, int index);
 bool argument_flag(const Call *call, int index);
 
+/* An integer that was taken out of that argument, which a failure names. */
+int64_t argument_item_integer(const Call *call, int index, Value item);
+
 /* One integer, or a tuple or list of them, or a "*" parameter that holds either; None is empty. */
 Dims argument_integers(const Call *call, int index);
 
@@ -133,6 +139,11 @@ int argument_dim(const Call *call, int index, int rank);
 DimSet argument_dims(const Call *call, int index, int rank);
 
 const char *argument_string(const Call *call, int index);
+
+static inline const char *argument_string_or_null(const Call *call, int index)
+{
+    return argument_given(call, index) ? argument_string(call, index) : NULL;
+}
 
 /* Which of `choices`, a list that ends in NULL, the string is. */
 int argument_choice(const Call *call, int index, const char *const *choices);

@@ -23,9 +23,6 @@ enum { MAX_ROW_PARAMETERS = 16 };
 const BoundRow *row_bind(Engine *engine, const Builtin *row); /* NULL on failure */
 void rows_free(Engine *engine);
 
-/* The length of the name that its signature begins with. */
-int row_name_length(const Builtin *row);
-
 bool signature_init(Context *context, Arena *arena, Signature *signature, const char *name,
                     const Syntax *parameters);
 

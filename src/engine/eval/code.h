@@ -195,7 +195,7 @@ typedef struct Code {
 struct Script {
     Object object; /* its functions retain it */
     Context *context;
-    Source *source;
+    SourceText *source;
     Arena arena;
     const Code *code;
     Value *constants; /* those that hold an object */
@@ -203,7 +203,7 @@ struct Script {
 };
 
 /* Takes over the source. With `unfinished`, see engine_compile(). */
-Script *script_compile(Engine *engine, Source *source, bool is_import, bool *unfinished);
+Script *script_compile(Engine *engine, SourceText *source, bool is_import, bool *unfinished);
 
 /* Compiles and runs a file, named relative to the script that asks for it. */
 bool script_import(Engine *engine, const Script *from, const char *name);

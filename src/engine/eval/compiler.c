@@ -157,11 +157,11 @@ static void destroy_script(Object *object)
     free(script->constants);
     arena_free(&script->arena);
     if (!script->context->failed) /* or else the report may quote it */
-        source_remove(script->source);
+        source_text_remove(script->source);
     free(script);
 }
 
-Script *script_compile(Engine *engine, Source *source, bool is_import, bool *unfinished)
+Script *script_compile(Engine *engine, SourceText *source, bool is_import, bool *unfinished)
 {
     Context *context = &engine->context;
     Script *script = memory_allocate(context, 1, sizeof *script);

@@ -6,7 +6,7 @@
 
 #include "engine/core/number_text.h"
 #include "engine/eval/text.h"
-#include "engine/lang/source.h"
+#include "engine/lang/source_text.h"
 
 enum { LONGEST_PRECISION = 400, LONGEST_WIDTH = 1 << 20 };
 

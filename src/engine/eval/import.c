@@ -22,19 +22,19 @@ static bool is_under_way(const Import *import)
 }
 
 /* Reading stops after a zero byte, which the lexer refuses, so an endless device does no harm. */
-static Source *read_source(Engine *engine, const char *path, Import *import)
+static SourceText *read_source(Engine *engine, const char *path, Import *import)
 {
     FILE *file = fopen(path, "re");
     struct stat status;
     char *text = NULL;
     size_t capacity = 0;
     ssize_t length = file ? getdelim(&text, &capacity, '\0', file) : -1;
-    Source *source = NULL;
+    SourceText *source = NULL;
     if (file && (length >= 0 || (feof(file) && !ferror(file))) &&
         fstat(fileno(file), &status) == 0) {
         *import = (Import){engine->import, status.st_dev, status.st_ino};
-        source = source_add(&engine->context, &engine->sources, path, length < 0 ? "" : text,
-                            length < 0 ? 0 : length, 1);
+        source = source_text_add(&engine->context, &engine->sources, path, length < 0 ? "" : text,
+                                 length < 0 ? 0 : length, 1);
     } else {
         context_fail(&engine->context, "cannot import %s: %s", path, strerror(errno));
     }
@@ -56,12 +56,12 @@ bool script_import(Engine *engine, const Script *from, const char *name)
     char *path = path_beside(from->source->name, name);
     if (!path)
         return context_fail(context, "out of memory");
-    Source *source = read_source(engine, path, &import);
+    SourceText *source = read_source(engine, path, &import);
     free(path);
     if (!source)
         return false;
     if (is_under_way(&import)) { /* as in Python, files may import each other */
-        source_remove(source);
+        source_text_remove(source);
         return true;
     }
 

@@ -26,7 +26,7 @@ struct Engine {
     int precision;
     bool forbids_files, recovers;
 
-    Sources sources;
+    SourceTexts sources;
     SymbolTable symbols;
     Arena arena; /* for what lasts as long as the engine */
     Global **globals;

@@ -19,13 +19,13 @@ typedef struct Palette {
 } Palette;
 
 /* Writes "file:1:2: LABEL: ", and gives the source if it is known. */
-static const Source *write_heading(const Engine *engine, FILE *output, const Palette *palette,
-                                   Place place, bool is_error)
+static const SourceText *write_heading(const Engine *engine, FILE *output, const Palette *palette,
+                                       Place place, bool is_error)
 {
-    const Source *source = source_find(&engine->sources, place.source);
+    const SourceText *source = source_text_find(&engine->sources, place.source);
     fputs(palette->bold, output);
     if (source)
-        source_write_position(source, place, output);
+        source_text_write_position(source, place, output);
     fprintf(output, "%s: %s%s:%s ", source ? "" : "tcalc",
             is_error ? palette->error : palette->note, is_error ? "error" : "note",
             palette->normal);
@@ -39,7 +39,7 @@ static void write_trail(const Engine *engine, FILE *output, const Palette *palet
         if (index == TRAIL_LENGTH - 1 && engine->trail_omitted)
             fprintf(output, "  ... %d more call%s\n", engine->trail_omitted,
                     engine->trail_omitted == 1 ? "" : "s");
-        const Source *source = write_heading(engine, output, palette, entry->place, false);
+        const SourceText *source = write_heading(engine, output, palette, entry->place, false);
         if (entry->name)
             fprintf(output, "in %s, called here", entry->name);
         else
@@ -48,7 +48,7 @@ static void write_trail(const Engine *engine, FILE *output, const Palette *palet
             fprintf(output, " %d times", entry->repeats);
         fputc('\n', output);
         if (source)
-            source_write_excerpt(source, entry->place, output, palette->note, palette->normal);
+            source_text_write_excerpt(source, entry->place, output, palette->note, palette->normal);
     }
 }
 
@@ -57,9 +57,10 @@ void report_write(Engine *engine, FILE *output, bool colour)
     const Context *context = &engine->context;
     Palette palette = colour ? (Palette){"\033[1m", "\033[31m", "\033[36m", "\033[0m"}
                              : (Palette){"", "", "", ""};
-    const Source *source = write_heading(engine, output, &palette, context->error_place, true);
+    const SourceText *source = write_heading(engine, output, &palette, context->error_place, true);
     fprintf(output, "%s\n", context->message);
     if (source)
-        source_write_excerpt(source, context->error_place, output, palette.error, palette.normal);
+        source_text_write_excerpt(source, context->error_place, output, palette.error,
+                                  palette.normal);
     write_trail(engine, output, &palette);
 }

@@ -87,15 +87,15 @@ const BoundRow *row_bind(Engine *engine, const Builtin *row)
     Context *context = &engine->context;
     Place place = context->place;
     BoundRow *bound = arena_take(context, &engine->arena, sizeof *bound);
-    Source *source =
-        source_add(context, &engine->sources, "", row->signature, strlen(row->signature), 1);
+    SourceText *source =
+        source_text_add(context, &engine->sources, "", row->signature, strlen(row->signature), 1);
     if (!source)
         return NULL;
     Arena scratch = {0};
     const Syntax *header = parse_signature(&(Parsing){context, &engine->symbols, &scratch, source});
     bool is_read = bound && header && read_signature(engine, bound, header);
     arena_free(&scratch);
-    source_remove(source);
+    source_text_remove(source);
     context->place = context->error_place = place;
     if (!is_read)
         return NULL;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "engine/core/number.h"
-#include "engine/lang/source.h"
+#include "engine/lang/source_text.h"
 
 typedef enum TokenKind {
     TOKEN_END, /* of the text, or after an error */
@@ -90,7 +90,7 @@ typedef struct Token {
 
 typedef struct Lexer {
     Context *context;
-    const Source *source;
+    const SourceText *source;
     uint32_t offset, end;
     int brackets;    /* open ( and [, inside which a newline is a space */
     bool wants_more; /* the text ended where more lines could continue it */

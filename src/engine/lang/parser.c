@@ -15,7 +15,7 @@ void list_append(ListBuilder *builder, Syntax *item)
 
 void parser_start(Parser *parser, Parsing *parsing)
 {
-    const Source *source = parsing->source;
+    const SourceText *source = parsing->source;
     *parser = (Parser){parsing, {parsing->context, source, 0, source->length}};
     parser_advance(parser);
 }

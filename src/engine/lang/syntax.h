@@ -90,7 +90,7 @@ typedef struct Parsing {
     Context *context;
     SymbolTable *symbols;
     Arena *arena;
-    const Source *source;
+    const SourceText *source;
     bool unfinished; /* it failed where more lines could complete the text */
 } Parsing;
 

@@ -19,18 +19,13 @@ enum { PICTURE_WIDTH = 1000, PICTURE_HEIGHT = 640, LONGEST_LABEL = 400 };
 static const char *const line_colours[] = {"0072B2", "D55E00", "009E73", "CC79A7",
                                            "E69F00", "56B4E9", "999999"};
 
-static const char *optional_string(const Call *call, int index)
-{
-    return argument_given(call, index) ? argument_string(call, index) : NULL;
-}
-
 bool figure_read(Figure *figure, const Call *call, int first)
 {
     *figure = (Figure){call,
-                       optional_string(call, first),
-                       optional_string(call, first + 1),
-                       optional_string(call, first + 2),
-                       optional_string(call, first + 3),
+                       argument_string_or_null(call, first),
+                       argument_string_or_null(call, first + 1),
+                       argument_string_or_null(call, first + 2),
+                       argument_string_or_null(call, first + 3),
                        MEDIUM_TERMINAL,
                        PICTURE_WIDTH,
                        PICTURE_HEIGHT,

@@ -23,17 +23,18 @@ static inline int at_least_one(int count)
 }
 
 /* The text of the kernel "run_program", for up to `axes` axes. From malloc; NULL on failure. */
-char *source_of_program(Context *context, const Program *program, const Packing *packing, int axes);
+char *kernel_text_of_program(Context *context, const Program *program, const Packing *packing,
+                             int axes);
 
-typedef struct Source {
+typedef struct KernelText {
     char text[256];
-} Source;
+} KernelText;
 
 /* device/FILE.cuh, with Element defined as `dtype` and Reducer as its sum. */
-Source source_for(const char *file, Dtype dtype);
+KernelText kernel_text_for(const char *file, Dtype dtype);
 
 /* device/scan.cuh, with totals in the lane of `output`. */
-Source source_for_scan(Reduction reduction, Dtype input, Dtype output);
+KernelText kernel_text_for_scan(Reduction reduction, Dtype input, Dtype output);
 
 /* The dtype that terms of a lane are combined in. A total never has more than TOTAL_SIZE bytes. */
 enum { TOTAL_SIZE = 16 };

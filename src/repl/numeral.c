@@ -1,4 +1,4 @@
-#include "repl/cell.h"
+#include "repl/numeral.h"
 
 #include <math.h>
 #include <string.h>
@@ -30,51 +30,51 @@ static void format_part(char *text, double part, Dtype dtype, int precision)
         memcpy(text, exact, sizeof exact);
 }
 
-Cell cell_of(Number number, Dtype dtype, int precision)
+Numeral numeral_of(Number number, Dtype dtype, int precision)
 {
-    Cell cell = {0};
+    Numeral numeral = {0};
     if (number.category == CATEGORY_BOOLEAN)
-        return number.integer ? (Cell){"True"} : (Cell){"False"};
+        return number.integer ? (Numeral){"True"} : (Numeral){"False"};
     if (number.category == CATEGORY_INTEGRAL) {
-        number_format(cell.real, number, dtype, 0);
-        return cell;
+        number_format(numeral.real, number, dtype, 0);
+        return numeral;
     }
     Dtype part = dtype_to_real(dtype);
-    format_part(cell.real, number.real, part, precision);
+    format_part(numeral.real, number.real, part, precision);
     if (number.category == CATEGORY_COMPLEX) {
         char magnitude[NUMBER_TEXT_SIZE];
         format_part(magnitude, fabs(number.imag), part, precision);
-        cell.imag[0] = signbit(number.imag) && !isnan(number.imag) ? '-' : '+';
-        memcpy(cell.imag + 1, magnitude, strlen(magnitude));
+        numeral.imag[0] = signbit(number.imag) && !isnan(number.imag) ? '-' : '+';
+        memcpy(numeral.imag + 1, magnitude, strlen(magnitude));
     }
-    return cell;
+    return numeral;
 }
 
-static Column measure(const Cell *cell)
+static Column measure(const Numeral *numeral)
 {
-    int length = (int)strlen(cell->real);
-    bool is_word = cell->real[0] == 'T' || cell->real[0] == 'F';
-    int whole = is_word ? length : (int)strcspn(cell->real, ".e");
-    int imag = cell->imag[0] ? (int)strlen(cell->imag + 1) + IMAGINARY_TRIM : 0;
+    int length = (int)strlen(numeral->real);
+    bool is_word = numeral->real[0] == 'T' || numeral->real[0] == 'F';
+    int whole = is_word ? length : (int)strcspn(numeral->real, ".e");
+    int imag = numeral->imag[0] ? (int)strlen(numeral->imag + 1) + IMAGINARY_TRIM : 0;
     return (Column){whole, length - whole, imag};
 }
 
-void cell_print(const Cell *cell, const Column *column, bool pad_right)
+void numeral_print(const Numeral *numeral, const Column *column, bool pad_right)
 {
-    Column own = measure(cell);
-    printf("%*s%s", column->whole - own.whole, "", cell->real);
+    Column own = measure(numeral);
+    printf("%*s%s", column->whole - own.whole, "", numeral->real);
     int padding = column->fraction - own.fraction;
     if (own.imag) {
-        printf("%*s %c %sj", padding, "", cell->imag[0], cell->imag + 1);
+        printf("%*s %c %sj", padding, "", numeral->imag[0], numeral->imag + 1);
         padding = column->imag - own.imag;
     }
     if (pad_right)
         printf("%*s", padding, "");
 }
 
-void column_admit(Column *column, const Cell *cell)
+void column_admit(Column *column, const Numeral *numeral)
 {
-    Column own = measure(cell);
+    Column own = measure(numeral);
     column->whole = own.whole > column->whole ? own.whole : column->whole;
     column->fraction = own.fraction > column->fraction ? own.fraction : column->fraction;
     column->imag = own.imag > column->imag ? own.imag : column->imag;

@@ -1,4 +1,4 @@
-#include "gpu/source.h"
+#include "gpu/kernel_text.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,7 +33,7 @@ Dtype total_dtype(Reduction reduction, Lane lane)
     return DTYPE_UINT64;
 }
 
-static Source reducer_text(Reduction reduction, Lane lane)
+static KernelText reducer_text(Reduction reduction, Lane lane)
 {
     static const struct {
         const char *name, *more;
@@ -45,7 +45,7 @@ static Source reducer_text(Reduction reduction, Lane lane)
         [REDUCE_ARGMAX] = {"PlaceOfExtreme", ", true"},
         [REDUCE_ARGMIN] = {"PlaceOfExtreme", ", false"},
     };
-    Source source;
+    KernelText source;
     snprintf(source.text, sizeof source.text,
              "#include \"gpu/device/reducers.cuh\"\ntypedef %s<%s%s> Reducer;\n",
              reducers[reduction].name, type_names[total_dtype(reduction, lane)],
@@ -53,18 +53,18 @@ static Source reducer_text(Reduction reduction, Lane lane)
     return source;
 }
 
-Source source_for(const char *file, Dtype dtype)
+KernelText kernel_text_for(const char *file, Dtype dtype)
 {
-    Source source = reducer_text(REDUCE_SUM, lane_of(dtype));
+    KernelText source = reducer_text(REDUCE_SUM, lane_of(dtype));
     size_t length = strlen(source.text);
     snprintf(source.text + length, sizeof source.text - length,
              "typedef %s Element;\n#include \"gpu/device/%s.cuh\"\n", type_names[dtype], file);
     return source;
 }
 
-Source source_for_scan(Reduction reduction, Dtype input, Dtype output)
+KernelText kernel_text_for_scan(Reduction reduction, Dtype input, Dtype output)
 {
-    Source source = reducer_text(reduction, lane_of(output));
+    KernelText source = reducer_text(reduction, lane_of(output));
     size_t length = strlen(source.text);
     snprintf(source.text + length, sizeof source.text - length,
              "typedef %s Input;\ntypedef %s Output;\n#include \"gpu/device/scan.cuh\"\n",
@@ -270,7 +270,8 @@ static void print_program(FILE *text, const Program *program, const Packing *pac
     fprintf(text, "};\n#include \"gpu/device/%s.cuh\"\n", reduction ? "reduce" : "map");
 }
 
-char *source_of_program(Context *context, const Program *program, const Packing *packing, int axes)
+char *kernel_text_of_program(Context *context, const Program *program, const Packing *packing,
+                             int axes)
 {
     char *source = NULL;
     size_t size = 0;

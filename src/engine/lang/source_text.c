@@ -1,4 +1,4 @@
-#include "engine/lang/source.h"
+#include "engine/lang/source_text.h"
 
 #include <string.h>
 
@@ -7,8 +7,8 @@
 /* How much of a long line is shown, in bytes. */
 enum { EXCERPT_WIDTH = 100 };
 
-Source *source_add(Context *context, Sources *sources, const char *name, const char *text,
-                   size_t length, int first_line)
+SourceText *source_text_add(Context *context, SourceTexts *sources, const char *name,
+                            const char *text, size_t length, int first_line)
 {
     if (length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0) {
         text += 3;
@@ -19,11 +19,11 @@ Source *source_add(Context *context, Sources *sources, const char *name, const c
         return NULL;
     }
     size_t name_size = strlen(name) + 1;
-    Source *source = memory_resize(context, NULL, 1, sizeof *source + length + 1 + name_size);
+    SourceText *source = memory_resize(context, NULL, 1, sizeof *source + length + 1 + name_size);
     if (!source)
         return NULL;
     *source =
-        (Source){sources->newest, &sources->newest, ++sources->last_number, length, first_line};
+        (SourceText){sources->newest, &sources->newest, ++sources->last_number, length, first_line};
     memcpy(source->text, text, length);
     source->text[length] = '\0';
     /* A CR alone ends a line too, or a first comment would swallow the whole program. */
@@ -36,7 +36,7 @@ Source *source_add(Context *context, Sources *sources, const char *name, const c
     return source;
 }
 
-void source_remove(Source *source)
+void source_text_remove(SourceText *source)
 {
     *source->link = source->older;
     if (source->older)
@@ -44,9 +44,9 @@ void source_remove(Source *source)
     free(source);
 }
 
-const Source *source_find(const Sources *sources, uint32_t number)
+const SourceText *source_text_find(const SourceTexts *sources, uint32_t number)
 {
-    const Source *source = sources->newest;
+    const SourceText *source = sources->newest;
     while (source && source->number != number)
         source = source->older;
     return source;
@@ -60,13 +60,13 @@ size_t utf8_count(const char *text, size_t length)
     return count;
 }
 
-static uint32_t line_start(const Source *source, uint32_t offset)
+static uint32_t line_start(const SourceText *source, uint32_t offset)
 {
     const char *newline = memrchr(source->text, '\n', offset);
     return newline ? newline + 1 - source->text : 0;
 }
 
-void source_write_position(const Source *source, Place place, FILE *output)
+void source_text_write_position(const SourceText *source, Place place, FILE *output)
 {
     long line = source->first_line;
     uint32_t start = line_start(source, place.caret);
@@ -90,8 +90,8 @@ static void clip(const char *text, uint32_t caret, uint32_t *from, uint32_t *to)
         --*to;
 }
 
-void source_write_excerpt(const Source *source, Place place, FILE *output, const char *highlight,
-                          const char *normal)
+void source_text_write_excerpt(const SourceText *source, Place place, FILE *output,
+                               const char *highlight, const char *normal)
 {
     const char *text = source->text;
     uint32_t start = line_start(source, place.caret);

@@ -6,35 +6,35 @@
 
 #include "engine/core/context.h"
 
-typedef struct Source {
-    struct Source *older, **link; /* `link` is the pointer that leads here */
+typedef struct SourceText {
+    struct SourceText *older, **link; /* `link` is the pointer that leads here */
     uint32_t number, length;
     int first_line;
     const char *name;
     char text[]; /* terminated */
-} Source;
+} SourceText;
 
 /* Starts as zeros. */
-typedef struct Sources {
-    Source *newest;
+typedef struct SourceTexts {
+    SourceText *newest;
     uint32_t last_number;
-} Sources;
+} SourceTexts;
 
 /* Copies the name and the text, less any byte-order mark. NULL on failure. */
-Source *source_add(Context *context, Sources *sources, const char *name, const char *text,
-                   size_t length, int first_line);
-void source_remove(Source *source);
+SourceText *source_text_add(Context *context, SourceTexts *sources, const char *name,
+                            const char *text, size_t length, int first_line);
+void source_text_remove(SourceText *source);
 
 /* NULL if it has been removed. */
-const Source *source_find(const Sources *sources, uint32_t number);
+const SourceText *source_text_find(const SourceTexts *sources, uint32_t number);
 
 /* "rabi.tc:12:7". Columns count characters. */
-void source_write_position(const Source *source, Place place, FILE *output);
+void source_text_write_position(const SourceText *source, Place place, FILE *output);
 
 /* The line of the place, clipped if long, and under it a line such as "~~^~~" between the escape
  * sequences `highlight` and `normal`. */
-void source_write_excerpt(const Source *source, Place place, FILE *output, const char *highlight,
-                          const char *normal);
+void source_text_write_excerpt(const SourceText *source, Place place, FILE *output,
+                               const char *highlight, const char *normal);
 
 static inline bool utf8_is_continuation(char byte)
 {

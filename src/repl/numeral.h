@@ -4,19 +4,19 @@
 
 #include "engine/engine.h"
 
-typedef struct Cell {
+typedef struct Numeral {
     char real[NUMBER_TEXT_SIZE];
     char imag[NUMBER_TEXT_SIZE]; /* with its sign; empty unless complex */
-} Cell;
+} Numeral;
 
 typedef struct Column {
     int whole, fraction, imag; /* the widest of each that it holds */
 } Column;
 
 /* A whole number keeps all its digits, and a fraction enough of them to look like one. */
-Cell cell_of(Number number, Dtype dtype, int precision);
+Numeral numeral_of(Number number, Dtype dtype, int precision);
 
-void cell_print(const Cell *cell, const Column *column, bool pad_right);
+void numeral_print(const Numeral *numeral, const Column *column, bool pad_right);
 
-void column_admit(Column *column, const Cell *cell);
+void column_admit(Column *column, const Numeral *numeral);
 int column_width(const Column *column);
