@@ -230,7 +230,7 @@ const Builtin arithmetic_builtins[] = {
      "minimum([1, 5], [3, 2])", TAKES_REAL, .variant = OP_MINIMUM},
     {"clamp(x, min=None, max=None)", clamp, "Limits each element to a range.",
      "clamp([-5, 1, 5], 0, 2)", TAKES_REAL, "clamp(x, 0, 1)", .alias = "clip"},
-    {"lerp(start, end, weight)", interpolate, "start + weight * (end - start), exact at both ends.",
+    {"lerp(x, end, weight)", interpolate, "x + weight * (end - x), exact at both ends.",
      "lerp(0, 10, [0.25, 1])", TAKES_ALL, "lerp(x, y, 0.25)"},
     {"floor(x)", call_unary, "Rounds down.", "floor([-1.5, 1.5])", TAKES_REAL, .variant = OP_FLOOR},
     {"ceil(x)", call_unary, "Rounds up.", "ceil([-1.5, 1.5])", TAKES_REAL, .variant = OP_CEIL},

@@ -140,7 +140,7 @@ const Builtin dtype_builtins[] = {
      "A tensor of a number, a list or a range. Numbers go to the dtype directly, and an integer "
      "that it cannot hold is an error.",
      "tensor([1, 2], dtype=cfloat)", TAKES_ALL},
-    {"to(input, dtype=None, device=None)", to,
+    {"to(x, dtype=None, device=None)", to,
      "Converts to a dtype, moves to a device, or both, in either order; given a tensor, takes both "
      "from it. Each dtype is a function too: cfloat(x), x.cfloat().",
      "[1.9, -2.9].to(int8)", TAKES_ALL, "x.to(cdouble)"},
@@ -159,9 +159,9 @@ const Builtin dtype_builtins[] = {
     {"to_complex(dtype)", to_complex, "The complex dtype whose parts hold this dtype.",
      "to_complex(float32)"},
     {"to_real(dtype)", to_real, "The dtype of one part of a complex dtype.", "to_real(cdouble)"},
-    {"is_complex(input)", has_category, "Whether a tensor, number or dtype is complex.",
+    {"is_complex(x)", has_category, "Whether a tensor, number or dtype is complex.",
      "is_complex([1j])", .variant = CATEGORY_COMPLEX},
-    {"is_floating_point(input)", has_category,
+    {"is_floating_point(x)", has_category,
      "Whether a tensor, number or dtype is floating, and not complex.", "is_floating_point([1])",
      .variant = CATEGORY_FLOATING},
     {"finfo(type=None)", finfo,

@@ -208,7 +208,8 @@ static Value evaluate_pullback(const Call *call)
 static Value callable_argument(const Call *call)
 {
     if (!value_is_callable(call->arguments[0]))
-        return call_fail(call, "f must be a function, not %s", value_kind_name(call->arguments[0]));
+        return call_fail(call, "func must be a function, not %s",
+                         value_kind_name(call->arguments[0]));
     return call->arguments[0];
 }
 
@@ -421,23 +422,25 @@ static Value check_gradient(const Call *call)
 }
 
 const Builtin gradient_builtins[] = {
-    {"grad(f, argnums=0)", transform,
-     "The function that gives the gradient of f, which must return one real number. For a complex "
+    {"grad(func, argnums=0)", transform,
+     "The function that gives the gradient of func, which must return one real number. For a "
+     "complex "
      "argument that is dL/d(re) + 1j * dL/d(im), the direction of steepest ascent.",
      "grad(lambda z: abs(z)**2)(3+4j)", .variant = GRAD},
-    {"grad_and_value(f, argnums=0)", transform,
+    {"grad_and_value(func, argnums=0)", transform,
      "Like grad, but the function gives (gradients, value).",
      "grad_and_value(lambda x: sum(x^2))([1.0, 2.0])", .variant = GRAD_AND_VALUE},
-    {"vjp(f, *primals)", vector_jacobian_product,
-     "Gives f's result, and a function that takes a cotangent of it to those of the arguments.",
+    {"vjp(func, *primals)", vector_jacobian_product,
+     "Gives func's result, and a function that takes a cotangent of it to those of the arguments.",
      "y, back = vjp(exp, [0.0, 1.0]); back([1.0, 1.0])[0]"},
-    {"jacrev(f, argnums=0)", transform,
-     "The function that gives the Jacobian of a real f: the result's dims, then the argument's.",
+    {"jacrev(func, argnums=0)", transform,
+     "The function that gives the Jacobian of a real func: the result's dims, then the argument's.",
      "jacrev(lambda x: x * sum(x))([1.0, 2.0])", .variant = JACOBIAN},
-    {"hessian(f, argnums=0)", transform, "The function that gives the second derivatives of f.",
-     "hessian(prod)([2.0, 3.0, 5.0])", .variant = HESSIAN},
-    {"gradcheck(f, args, eps=1e-06, atol=1e-05, rtol=0.001)", check_gradient,
-     "Checks f's gradients against finite differences, in 64 bits and along three directions. "
+    {"hessian(func, argnums=0)", transform,
+     "The function that gives the second derivatives of func.", "hessian(prod)([2.0, 3.0, 5.0])",
+     .variant = HESSIAN},
+    {"gradcheck(func, inputs, eps=1e-06, atol=1e-05, rtol=0.001)", check_gradient,
+     "Checks func's gradients against finite differences, in 64 bits and along three directions. "
      "Gives True, or fails with the two slopes.",
      "gradcheck(lambda a, b: sin(a) * b, ([1.0, 2.0], 3j))"},
     {"detach(x)", detach, "The same value, which gradients treat as a constant.",

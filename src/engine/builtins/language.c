@@ -215,7 +215,7 @@ const Builtin language_builtins[] = {
     {"len(value)", length,
      "The size of a tensor's first dimension, or the number of items in a tuple, range or string.",
      "len(zeros(3, 2))"},
-    {"item(input)", item, "The one element of a tensor, as a bare number.", "item([-4.0])^0.5"},
+    {"item(x)", item, "The one element of a tensor, as a bare number.", "item([-4.0])^0.5"},
     {"range(start, stop=None, step=1)", range,
      "The integers from start up to, but not including, stop; range(n) counts from 0.",
      "for i in range(3) { print(i, i^2) }"},

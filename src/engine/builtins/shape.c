@@ -240,7 +240,7 @@ const Builtin shape_builtins[] = {
      "[1, 2].expand(2, -1)", TAKES_ALL, "v.expand(m, -1)"},
     {"broadcast_to(x, size)", expand, "Broadcasts to a larger shape.",
      "broadcast_to([1, 2], (2, 2))", TAKES_ALL, "broadcast_to(v, (m, n))"},
-    {"split(x, split_size_or_sections, dim=0)", split,
+    {"split(tensor, split_size_or_sections, dim=0)", split,
      "A tuple of pieces: of one size, but for a shorter last one, or of each size in a list.",
      "split(arange(5), [2, 3])[1]", TAKES_ALL, "split(x, 2, 1)[0]", .variant = BY_SIZE},
     {"chunk(x, chunks, dim=0)", split,
