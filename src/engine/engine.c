@@ -1,14 +1,10 @@
 #include "engine/engine.h"
 
 #include "engine/builtins/families.h"
+#include "engine/builtins/plain.h"
 #include "engine/core/memory.h"
-#include "engine/core/resources.h"
 #include "engine/eval/call.h"
-#include "engine/eval/operators.h"
 #include "engine/eval/text.h"
-
-/* Bytes that are not worth asking the system about. */
-enum { SURELY_FITS = 1 << 30 };
 
 Engine *engine_new(const FrontEnd *front_end)
 {
@@ -206,64 +202,7 @@ bool engine_write_inline(Engine *engine, FILE *output, Value value)
     return value_write(engine, output, value, NULL);
 }
 
-/* A line for each member: its name, and its value or, for a tensor, its dtype and shape. */
-static bool write_record(Engine *engine, FILE *output, Record *record)
-{
-    for (int64_t index = 0; index < record->keys->count; index++) {
-        Value member = record->member(&engine->graph, record, index);
-        fputs(record->keys->items[index].string->text, output);
-        if (engine->context.failed) { /* it fails only when it is asked for by name */
-            engine->context.failed = false;
-        } else if (member.kind == VALUE_TENSOR) {
-            fprintf(output, " %s %s", dtype_name(member.tensor->dtype), SHAPE_TEXT(member.tensor));
-        } else {
-            fputc(' ', output);
-            value_write(engine, output, member, NULL);
-        }
-        fputc('\n', output);
-        if (context_interrupted(&engine->context))
-            return false;
-    }
-    return true;
-}
-
-/* A result is written block by block, but one that memory could not hold is refused as it would be
- * anywhere else, rather than printed for days. */
-static bool write_tensor(Engine *engine, FILE *output, Node *x)
-{
-    double bytes = (double)x->count * dtype_size(x->dtype);
-    if (bytes > SURELY_FITS && bytes > (double)resources_memory(&engine->context) &&
-        !graph_compute(&engine->graph, &x, 1))
-        return false;
-    return files_write_plain(&engine->graph, output, x, engine->precision);
-}
-
-static bool write_plain(Engine *engine, FILE *output, const Value *value, int depth)
-{
-    Context *context = &engine->context;
-    if (value->kind == VALUE_TENSOR)
-        return write_tensor(engine, output, value->tensor);
-    if (value->kind == VALUE_RECORD)
-        return write_record(engine, output, value->record);
-    if ((value->kind != VALUE_TUPLE || value->tuple->is_shape) && value->kind != VALUE_ZIP) {
-        if (!value_write(engine, output, *value, NULL))
-            return false;
-        fputc('\n', output);
-        return true;
-    }
-    if (depth > MAX_NESTING)
-        return context_fail(context, "this tuple is nested too deeply to print");
-    int64_t count = sequence_length(context, value);
-    for (int64_t index = 0; index < count; index++) {
-        Value item = sequence_item(&engine->graph, value, index);
-        if (context->failed || context_interrupted(context) ||
-            !write_plain(engine, output, &item, depth + 1))
-            return false;
-    }
-    return true;
-}
-
 bool engine_write_plain(Engine *engine, FILE *output, Value value)
 {
-    return write_plain(engine, output, &value, 0);
+    return plain_write(engine, output, value);
 }

@@ -91,6 +91,6 @@ const Builtin *engine_find_builtin(Engine *engine, const char *name);
 /* Keywords and the names of constants and dtypes; NULL past the last. */
 const char *engine_reserved_word(int index);
 
-/* Writes a value on one line, as print() does, or as `--to plain` does on lines of its own. */
+/* Writes a value on one line, as print() does, or in the plain format on lines of its own. */
 bool engine_write_inline(Engine *engine, FILE *output, Value value);
 bool engine_write_plain(Engine *engine, FILE *output, Value value);

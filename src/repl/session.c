@@ -71,15 +71,8 @@ static bool print_value(Session *session, Value value)
         return display_value(session->engine, value, options->precision);
     bool is_data = value.kind == VALUE_NUMBER || value.kind == VALUE_TENSOR ||
                    value.kind == VALUE_TUPLE || value.kind == VALUE_RECORD;
-    if (is_data && options->to && !options->output && !options->each &&
-        strcmp(options->to, "plain") != 0)
+    if (is_data && options->to && !options->output && !options->each)
         return files_save(session->engine, value, "-", options->to, options->precision);
-
-    /* Only a named format is streamed: a slip such as ones(10^6, 10^6) must fail, not print for
-     * days. */
-    if (value.kind == VALUE_TENSOR && !options->to &&
-        !graph_compute(engine_graph(session->engine), &value.tensor, 1))
-        return false;
     return engine_write_plain(session->engine, stdout, value);
 }
 

@@ -3,12 +3,11 @@
 #include <string.h>
 
 #include "engine/builtins/families.h"
+#include "engine/builtins/plain.h"
 #include "engine/builtins/records.h"
 #include "engine/core/memory.h"
-#include "engine/engine.h"
-#include "engine/io/mapping.h"
+#include "engine/eval/interpreter.h"
 #include "engine/io/sink.h"
-#include "engine/io/text_writer.h"
 
 bool files_know_format(const char *format)
 {
@@ -44,14 +43,13 @@ static Value read_source(Source *source, const char *key)
 static Value load_with(Engine *engine, const char *path, const ReadOptions *options,
                        const char *key)
 {
-    if (engine_context(engine)->failed || !engine_may_use_files(engine))
+    if (engine->context.failed || !engine_allows_files(engine))
         return value_none();
     Source source;
-    Value value = source_open(&source, engine_graph(engine), path, options)
-                      ? read_source(&source, key)
-                      : value_none();
+    Value value = source_open(&source, &engine->graph, path, options) ? read_source(&source, key)
+                                                                      : value_none();
     source_close(&source);
-    return engine_context(engine)->failed ? value_none() : value;
+    return engine->context.failed ? value_none() : value;
 }
 
 Value files_load(Engine *engine, const char *path, const char *format)
@@ -91,16 +89,16 @@ static void write_value(Engine *engine, Sink *sink, Value value)
         write_several(sink, value);
     else if (sink->format != &plain_format || is_tensor)
         sink_write(sink, node_settle(sink->graph, value_to_node(sink->graph, value)));
-    else if (engine_write_plain(engine, sink->output.file, value) && ferror(sink->output.file))
+    else if (plain_write(engine, sink->output.file, value) && ferror(sink->output.file))
         output_fail(&sink->output);
 }
 
 bool files_save(Engine *engine, Value value, const char *path, const char *format, int precision)
 {
-    if (engine_context(engine)->failed || !engine_may_use_files(engine))
+    if (engine->context.failed || !engine_allows_files(engine))
         return false;
     Sink sink;
-    if (sink_open(&sink, engine_graph(engine), path, format, precision))
+    if (sink_open(&sink, &engine->graph, path, format, precision))
         write_value(engine, &sink, value);
     return sink_close(&sink);
 }
@@ -116,13 +114,6 @@ bool files_save_bytes(Context *context, const char *path, const void *bytes, siz
 void files_abandon(void)
 {
     output_abandon_all();
-}
-
-bool files_write_plain(Graph *graph, FILE *output, Node *tensor, int precision)
-{
-    TextStyle style = {.separator = " ", .precision = precision};
-    return text_write(graph, &(Output){graph->context, "the output", output}, tensor, &style) &&
-           mappings_intact(graph->context);
 }
 
 static int64_t natural_argument(const Call *call, int index, const char *name, int64_t least,
@@ -200,8 +191,7 @@ const Builtin file_builtins[] = {
      "save([[1, 2], [3, 4]], \"a.csv\"); load(\"a.csv\", dtype=int32)"},
     {"save(*x_and_path, format=None, **members)", save,
      "save(x, path) writes a tensor, in the format of the extension; save(path, a=a, b=b) writes "
-     "several to npz or safetensors. "
-     "An old file is replaced only once the new one is whole.",
+     "several to npz or safetensors. An old file is replaced only once the new one is whole.",
      "save(\"w.npz\", a=[1, 2], b=[3j]); load(\"w.npz\")[\"b\"]"},
     {0},
 };

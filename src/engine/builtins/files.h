@@ -18,6 +18,3 @@ bool files_save_bytes(Context *context, const char *path, const void *bytes, siz
 
 /* For a signal handler that is about to end the process: removes files that are half written. */
 void files_abandon(void);
-
-/* A tensor in the plain format. */
-bool files_write_plain(Graph *graph, FILE *output, Node *tensor, int precision);
