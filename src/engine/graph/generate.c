@@ -18,15 +18,18 @@ static Node *real_linspace(Graph *graph, Device device, double start, double end
         return node_full(graph, number_float(start), DTYPE_FLOAT64, device, &shape);
     }
     double last = (double)(count - 1);
-    double step =
-        isinf(end - start) && count > 2 ? end / last - start / last : (end - start) / last;
+    double step = isinf(end - start) ? end / last - start / last : (end - start) / last;
     Node *index = node_cast(graph, node_range(graph, device, count), DTYPE_FLOAT64);
     Node *is_early = node_less(graph, index, node_integer(graph, count / 2));
     Node *origin = node_where(graph, is_early, node_full_like(graph, index, number_float(start)),
                               node_float(graph, end));
     Node *steps =
         node_where(graph, is_early, index, node_sub(graph, index, node_float(graph, last)));
-    return count == 2 ? origin : node_add(graph, origin, node_scale(graph, steps, step));
+    if (isfinite(step))
+        return node_add(graph, origin, node_scale(graph, steps, step));
+
+    /* Whatever lies between the ends is as infinite as they are together. */
+    return node_where(graph, node_is_zero(graph, steps), origin, node_float(graph, start + end));
 }
 
 Node *node_linspace(Graph *graph, Device device, Number start, Number end, int64_t count)
