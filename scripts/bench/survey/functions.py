@@ -21,7 +21,7 @@ CUBIC_SHAPES = {"tiny": (3, 5), "cache": (37, 45), "memory": (275, 331)}
 ELEMENTWISE = ("Complex", "Arithmetic", "Comparison", "Elementary")
 CUBIC = ("Linear algebra", "Factorisations")
 FLAT = ("Comparison", "Creation", "Random")
-FUSED_BY_JAX = ("Elementary", "Reductions", "Norms")
+FUSED_BY_JAX = ("Elementary", "Reductions", "Statistics", "Norms")
 TARGET = 0.9
 
 

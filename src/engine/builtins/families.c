@@ -12,6 +12,7 @@ const Family builtin_families[] = {
     {"Rearranging", rearranging_builtins},
     {"Shorthands", shorthand_builtins},
     {"Reductions", reduction_builtins},
+    {"Statistics", statistics_builtins},
     {"Scans", scan_builtins},
     {"Order", order_builtins},
     {"Products", product_builtins},

@@ -17,6 +17,7 @@ extern const Builtin shape_builtins[];
 extern const Builtin rearranging_builtins[];
 extern const Builtin shorthand_builtins[];
 extern const Builtin reduction_builtins[];
+extern const Builtin statistics_builtins[];
 extern const Builtin scan_builtins[];
 extern const Builtin order_builtins[];
 extern const Builtin product_builtins[];

@@ -1,12 +1,7 @@
-/* Sums, extremes and moments along dimensions. */
-#include <inttypes.h>
-#include <math.h>
-
+/* Sums, means and extremes along dimensions. */
 #include "engine/builtins/families.h"
 #include "engine/graph/gather.h"
 #include "engine/graph/gradient.h"
-#include "engine/graph/matmul.h"
-#include "engine/graph/moments.h"
 
 /* Most rows begin (x, dim, keepdim). */
 typedef struct Along {
@@ -69,40 +64,6 @@ static Value mean(const Call *call)
     Node *count =
         node_sum(graph, node_unary(graph, OP_NOT, node_is_nan(graph, x)), along.dims, along.keep);
     return value_of_node(node_cast(graph, node_div(graph, total, count), dtype));
-}
-
-/* A root whose slope at zero is taken as 0, so that constant data has a gradient. */
-static Node *deviation(Graph *graph, Node *variance)
-{
-    if (!node_is_traced(graph, variance))
-        return node_unary(graph, OP_SQRT, variance);
-    Node *is_zero = node_is_zero(graph, variance);
-    Node *root =
-        node_unary(graph, OP_SQRT, node_where(graph, is_zero, node_integer(graph, 1), variance));
-    return node_where(graph, is_zero, node_integer(graph, 0), root);
-}
-
-/* var, or with a variant of 1 std. */
-static Value variance(const Call *call)
-{
-    Graph *graph = call->graph;
-    Value second = call->arguments[1];
-    if (second.kind == VALUE_NUMBER && second.number.category == CATEGORY_BOOLEAN) {
-        const Value *given = call->arguments;
-        Call unbiased = *call;
-        unbiased.arguments = (Value[]){given[0], value_none(), second, given[3], given[4]};
-        return variance(&unbiased);
-    }
-    Along along = read_along_some(call, 3);
-    double correction = argument_given(call, 4) ? argument_real(call, 4) : argument_flag(call, 2);
-    double freedom = fmax((double)node_count_along(along.x, along.dims) - correction, 0);
-
-    Node *squares = node_squared_deviations(graph, along.x, along.dims, along.keep);
-    Node *result = node_div(graph, squares, node_float(graph, freedom));
-    if (call->builtin->variant)
-        result = deviation(graph, result);
-    return value_of_node(
-        node_cast(graph, result, dtype_to_real(context_inexact(call->context, along.x->dtype))));
 }
 
 /* The variant is the reduction. */
@@ -203,103 +164,6 @@ static Value logsumexp(const Call *call)
     return value_of_node(along.keep ? result : node_squeeze(graph, result, along.dims));
 }
 
-/* One weight for each observation, in float64; NULL if they are not given. */
-static Node *read_weights(const Call *call, int index, const char *name, int64_t count)
-{
-    if (!argument_given(call, index))
-        return NULL;
-    Graph *graph = call->graph;
-    Node *weights = argument_tensor(call, index);
-    if (weights->rank > 1 || weights->count != count)
-        call_fail(call, "%s of shape %s do not match %" PRId64 " observations", name,
-                  SHAPE_TEXT(weights), count);
-    if (node_any_now(graph, node_less(graph, weights, node_integer(graph, 0))))
-        call_fail(call, "%s cannot be negative", name);
-    return node_cast(graph, node_flatten(graph, weights), DTYPE_FLOAT64);
-}
-
-/* x as a matrix in double precision, with a row for each variable. */
-static Node *read_variables(const Call *call, Node *x)
-{
-    if (x->rank > 2)
-        call_fail(call, "takes a row for each variable, not shape %s", SHAPE_TEXT(x));
-    Dims shape = {2, {1, x->count}};
-    return node_double(call->graph, x->rank == 2 ? x : node_reshape(call->graph, x, &shape));
-}
-
-/* The sums of products of deviations from the mean. `weights` may be NULL. */
-static Node *scatter_matrix(Graph *graph, Node *rows, Node *weights, Node *total_weight)
-{
-    Node *sums = node_sum(graph, weights ? node_mul(graph, rows, weights) : rows, dim_bit(1), true);
-    Node *centred = node_sub(graph, rows, node_div(graph, sums, total_weight));
-    return node_matmul(graph, weights ? node_mul(graph, centred, weights) : centred,
-                       node_adjoint(graph, centred));
-}
-
-/* A single variable gives a number. */
-static Value statistic(const Call *call, Node *matrix, Dtype dtype)
-{
-    if (matrix->count == 1)
-        matrix = node_squeeze(call->graph, matrix, dims_all(matrix->rank));
-    return value_of_node(node_cast(call->graph, matrix, dtype));
-}
-
-static Value cov(const Call *call)
-{
-    Graph *graph = call->graph;
-    Node *x = argument_tensor(call, 0), *rows = read_variables(call, x);
-    if (call->context->failed)
-        return value_none();
-    Node *correction = node_float(graph, argument_real(call, 1));
-    Node *frequencies = read_weights(call, 2, "fweights", rows->shape[1]);
-    Node *trusts = read_weights(call, 3, "aweights", rows->shape[1]);
-    Node *weights = frequencies && trusts ? node_mul(graph, frequencies, trusts)
-                    : trusts              ? trusts
-                                          : frequencies;
-    Node *total =
-        weights ? node_sum(graph, weights, dim_bit(0), false) : node_integer(graph, rows->shape[1]);
-    Dtype dtype = context_inexact(call->context, x->dtype);
-    if (trusts) {
-        dtype = dtype_promote(dtype, argument_tensor(call, 3)->dtype);
-        Node *typical = node_div(
-            graph, node_sum(graph, node_mul(graph, weights, trusts), dim_bit(0), false), total);
-        correction = node_mul(graph, correction, typical);
-    }
-    Node *freedom =
-        node_binary(graph, OP_MAXIMUM, node_sub(graph, total, correction), node_float(graph, 0));
-    return statistic(call, node_div(graph, scatter_matrix(graph, rows, weights, total), freedom),
-                     dtype);
-}
-
-/* Rounding can carry a correlation a little past 1. */
-static Node *within_one(Graph *graph, Node *x)
-{
-    if (node_is_complex(x))
-        return node_complex(graph, within_one(graph, node_real(graph, x)),
-                            within_one(graph, node_imag(graph, x)));
-    Node *is_beyond = node_less(graph, node_float(graph, 1), node_abs(graph, x));
-    return node_where(graph, is_beyond, node_unary(graph, OP_SIGN, x), x);
-}
-
-static Value corrcoef(const Call *call)
-{
-    Graph *graph = call->graph;
-    Node *x = argument_tensor(call, 0), *rows = read_variables(call, x);
-    if (call->context->failed)
-        return value_none();
-    Node *scatter = scatter_matrix(graph, rows, NULL, node_integer(graph, rows->shape[1]));
-    Node *squares = node_real(graph, node_diagonal(graph, scatter, 0, 0, 1));
-    Node *spreads = node_unary(graph, OP_SQRT, squares),
-         *column = node_unsqueeze(graph, spreads, 1);
-    Node *ratios = node_div(graph, scatter, node_mul(graph, column, spreads));
-
-    /* A square over itself is exactly 1, as it is not over the product of its roots. */
-    Node *is_diagonal =
-        node_equal(graph, node_indices(graph, scatter, 0), node_indices(graph, scatter, 1));
-    ratios = node_where(graph, is_diagonal, node_div(graph, squares, squares), ratios);
-    return statistic(call, within_one(graph, ratios), context_inexact(call->context, x->dtype));
-}
-
 const Builtin reduction_builtins[] = {
     {"sum(x, dim=None, keepdim=False, *, dtype=None)", accumulate,
      "The sum along one dimension, several or all. Booleans and integers add up in 64 bits.",
@@ -308,12 +172,6 @@ const Builtin reduction_builtins[] = {
      "prod([1, 2, 3j])", TAKES_ALL, "prod(x[:, :3], 1)", .variant = REDUCE_PROD},
     {"mean(x, dim=None, keepdim=False, *, dtype=None)", mean, "The average.", "mean([1, 2])",
      TAKES_ALL},
-    {"var(x, dim=None, unbiased=True, keepdim=False, *, correction=None)", variance,
-     "The variance: squared distances from the mean, over their count less the correction, which "
-     "is 1 unless unbiased is False.",
-     "var([1, 2, 3, 4], correction=0)", TAKES_ALL},
-    {"std(x, dim=None, unbiased=True, keepdim=False, *, correction=None)", variance,
-     "The standard deviation: the square root of var.", "std([1, 3, 5])", TAKES_ALL, .variant = 1},
     {"max(x, *others, dim=None, keepdim=False)", extreme_of_several,
      "The greatest element, of all or along dim; or the greatest of several arguments. Gives the "
      "values alone, and nan if there is one.",
@@ -348,11 +206,5 @@ const Builtin reduction_builtins[] = {
      .variant = SKIPS_NAN},
     {"logsumexp(x, dim=None, keepdim=False)", logsumexp, "log(sum(exp(x))), without overflow.",
      "logsumexp([1000, 1000])", TAKES_ALL, "logsumexp(x, 1)"},
-    {"cov(x, *, correction=1, fweights=None, aweights=None)", cov,
-     "The covariance matrix of variables in rows, whose observations may be weighted by frequency "
-     "and by trust.",
-     "cov([[1, 2, 3], [6, 4, 2]])", TAKES_ALL},
-    {"corrcoef(x)", corrcoef, "Pearson's correlation matrix of variables in rows.",
-     "corrcoef([[1, 2, 3], [1, 3, 2]])", TAKES_ALL},
     {0},
 };

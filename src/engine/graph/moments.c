@@ -1,12 +1,12 @@
 #include "engine/graph/moments.h"
 
+#include <float.h>
 #include <math.h>
 
 #include "engine/graph/gradient.h"
 #include "engine/graph/graph.h"
 
-/* Fewer elements stay in the cache for a second pass; fewer for each result are not worth a guess.
- */
+/* Fewer elements stay in the cache for a second pass; fewer for each result repay no guess. */
 enum { WORTH_ONE_PASS = 1 << 19, WORTH_GUESSING = 512, SAMPLES = 32 };
 
 /* The mean of a few elements, spread along the longest of the dims. */
@@ -49,4 +49,36 @@ Node *node_squared_deviations(Graph *graph, Node *x, DimSet dims, bool keep_dims
     Node *mean = node_mean(graph, node_double(graph, x), dims, true);
     Node *squares = node_abs2(graph, node_sub(graph, node_double(graph, x), mean));
     return node_sum(graph, squares, dims, keep_dims);
+}
+
+bool node_sums_are_in_range(Graph *graph, Node *sum, int64_t terms)
+{
+    bool single = sum->dtype == DTYPE_FLOAT32;
+    double least = (double)terms * (single ? FLT_MIN : DBL_MIN), most = single ? FLT_MAX : DBL_MAX;
+    if (sum->count == 1) {
+        double value = graph_read_number(graph, sum).real;
+        return value >= least && value <= most;
+    }
+    Node *small = node_less(graph, sum, node_float(graph, least));
+    Node *beyond = node_unary(graph, OP_NOT, node_is_finite(graph, sum));
+    return graph_compute(graph, &sum, 1) &&
+           !node_any_now(graph, node_binary(graph, OP_OR, small, beyond));
+}
+
+/* Between 2^-400 and 2^400 the square of one rounding error is normal, and any sum of squares is
+ * finite. A factor of 2^600 does as much for every other double, and rounds nothing. */
+Node *node_unit_for_squares(Graph *graph, Node *x, DimSet dims, Node *squares)
+{
+    if (dtype_to_real(x->dtype) != DTYPE_FLOAT64 || x->count == 0 || graph->explaining ||
+        node_sums_are_in_range(graph, squares, node_count_along(x, dims)))
+        return NULL;
+    Node *peak = node_reduce(graph, REDUCE_MAX, node_abs(graph, node_detach(graph, x)), dims, true);
+    Node *is_huge = node_less(graph, node_float(graph, 0x1p400), peak);
+    Node *is_tiny = node_less(graph, node_replace(graph, peak, 0, 1), node_float(graph, 0x1p-400));
+    Node *one = node_full_like(graph, peak, number_integer(1));
+    Node *unit = node_where(graph, is_huge, node_float(graph, 0x1p600),
+                            node_where(graph, is_tiny, node_float(graph, 0x1p-600), one));
+    bool moves = graph_compute(graph, &unit, 1) &&
+                 node_any_now(graph, node_binary(graph, OP_NE, unit, node_float(graph, 1)));
+    return moves ? unit : NULL;
 }

@@ -1,8 +1,8 @@
 /* Norms of vectors and of matrices. */
-#include <float.h>
 #include <math.h>
 
 #include "engine/graph/linalg/problem.h"
+#include "engine/graph/moments.h"
 
 /* x^p for x >= 0. Where x is 0 its gradient is 0, as in PyTorch, and not infinite. */
 static Node *power(Graph *graph, Node *x, double p)
@@ -31,27 +31,13 @@ static Node *root(Graph *graph, Node *sum, double p)
     return node_cast(graph, power(graph, node_cast(graph, sum, DTYPE_FLOAT64), 1 / p), sum->dtype);
 }
 
-/* Computes the sums now. One that is finite, and far above what all its terms could have lost to
- * underflow, is right as it stands. */
-static bool is_in_range(Graph *graph, Node *sum, int64_t terms)
-{
-    bool single = sum->dtype == DTYPE_FLOAT32;
-    double least = (double)terms * (single ? FLT_MIN : DBL_MIN), most = single ? FLT_MAX : DBL_MAX;
-    if (sum->count == 1) {
-        double value = graph_read_number(graph, sum).real;
-        return value >= least && value <= most;
-    }
-    Node *small = node_less(graph, sum, node_float(graph, least));
-    return graph_compute(graph, &sum, 1) &&
-           !node_any_now(graph, node_binary(graph, OP_OR, small, node_is_infinite(graph, sum)));
-}
-
 /* The plain formula takes one fused pass and nearly always serves. Failing that, the elements are
  * divided by the one that dominates their sum. */
 static Node *general_norm(Graph *graph, Node *x, double p, DimSet dims, bool keep_dims)
 {
     Node *sum = sum_of_powers(graph, x, p, dims, keep_dims);
-    if (graph->explaining || x->count == 0 || is_in_range(graph, sum, node_count_along(x, dims)))
+    if (graph->explaining || x->count == 0 ||
+        node_sums_are_in_range(graph, sum, node_count_along(x, dims)))
         return root(graph, sum, p);
 
     Node *sizes = node_abs(graph, node_detach(graph, x));
