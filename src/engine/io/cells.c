@@ -139,7 +139,7 @@ Node *cells_finish(Cells *cells, Graph *graph, int rank, const int64_t *shape, c
     if (!context->failed && cells_reserve(cells, 0) &&
         (cells->buffer->size == size || buffer_resize(context, &cells->buffer, size)))
         tensor = tensor_wrap(context, cells->buffer, cells->stored, rank, shape);
-    bool has_lost = tensor && name && cells->has_rounded && cells->wanted == DTYPE_NONE;
+    bool has_lost = tensor && cells->has_rounded && cells->wanted == DTYPE_NONE;
     bool had_warned = cells->has_warned;
     if (has_lost && !had_warned)
         context_warn("%s: integers beyond 2^53 are rounded, as the other values need floats", name);

@@ -2,7 +2,7 @@
 #include "engine/io/elements.h"
 #include "engine/io/sink.h"
 #include "engine/io/source.h"
-#include "engine/io/table_cell.h"
+#include "engine/io/table/cell.h"
 
 static const char keyword[] = "# Dimensions";
 

@@ -78,8 +78,8 @@ char *format_pair_path(Context *context, const Format *format, const char *path,
         context_fail(context, "%s is a pair of files, and cannot go through a pipe", format->name);
         return NULL;
     }
-    const char *extension = path_extension(path),
-               *new = of_header ? format->header : format->extensions;
+    const char *extension = path_extension(path);
+    const char *new = of_header ? format->header : format->extensions;
     size_t stem = has_extension(format, extension) ? (size_t)(extension - path) : strlen(path);
     char *result = memory_allocate(context, stem + strlen(new) + 1, 1);
     if (result)

@@ -1,4 +1,4 @@
-/* A file format is one row of functions, in a file of its own. Whatever the formats share (finding
+/* A file format is one row of functions, beside its code. Whatever the formats share (finding
  * the format, opening, the options of load(), cutting into blocks and joining them) is done once,
  * in source.c and sink.c. */
 #pragma once

@@ -35,12 +35,12 @@ static ssize_t pull_from_descriptor(Input *input, char *bytes, size_t size)
             fcntl(input->descriptor, F_SETPIPE_SZ, PIPE_SIZE);
         if (count >= 0)
             return count;
-        if (errno == EAGAIN)
+        if (errno == EAGAIN) {
             poll(&(struct pollfd){input->descriptor, POLLIN, 0}, 1, -1);
-        else if (errno != EINTR)
-            return context_fail(input->context, "cannot read %s: %s", input->name,
-                                strerror(errno)) -
-                   1;
+        } else if (errno != EINTR) {
+            context_fail(input->context, "cannot read %s: %s", input->name, strerror(errno));
+            break;
+        }
     }
     return -1;
 }

@@ -2,6 +2,7 @@
  * stacked. The data never becomes a tree: each number goes straight to its place in the tensor. */
 #include "engine/core/memory.h"
 #include "engine/io/cells.h"
+#include "engine/io/lines.h"
 #include "engine/io/scan.h"
 #include "engine/io/sink.h"
 #include "engine/io/source.h"
@@ -215,14 +216,12 @@ static Node *finish(JsonReader *reader, Graph *graph, int64_t count)
     Dims shape = dims_of(reader->shape.count, reader->shape.at);
     if (count >= 0)
         dims_insert(graph->context, &shape, 0, count);
-    if (reader->booleans && reader->booleans == reader->cells.count &&
-        reader->cells.wanted == DTYPE_NONE) {
-        reader->booleans = 0;
-        return node_cast(graph, cells_finish(&reader->cells, graph, shape.count, shape.at, NULL),
-                         DTYPE_BOOL);
-    }
+    Cells *cells = &reader->cells;
+    bool is_boolean =
+        reader->booleans && reader->booleans == cells->count && cells->wanted == DTYPE_NONE;
     reader->booleans = 0;
-    return cells_finish(&reader->cells, graph, shape.count, shape.at, reader->input->name);
+    Node *tensor = cells_finish(cells, graph, shape.count, shape.at, reader->input->name);
+    return is_boolean ? node_cast(graph, tensor, DTYPE_BOOL) : tensor;
 }
 
 static Node *read_file(Source *source)

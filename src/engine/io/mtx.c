@@ -3,7 +3,7 @@
 
 #include "engine/io/sink.h"
 #include "engine/io/source.h"
-#include "engine/io/table_cell.h"
+#include "engine/io/table/cell.h"
 #include "engine/io/text_writer.h"
 
 static const char banner[] = "%%MatrixMarket";

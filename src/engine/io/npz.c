@@ -23,8 +23,8 @@ static struct {
     ZIP_FUNCTIONS(LIBRARY_FIELD)
 } zip;
 
-#if LIBZIP_VERSION_MAJOR == 1 && \
-    LIBZIP_VERSION_MINOR < 10 /* Debian kept the old number until then */
+/* Debian kept the library's old number until 1.10. */
+#if LIBZIP_VERSION_MAJOR == 1 && LIBZIP_VERSION_MINOR < 10
 static Library library = {"libzip.so.4", "libzip4", ZIP_FUNCTIONS(LIBRARY_SYMBOL), &zip, false};
 #else
 static Library library = {"libzip.so.5", "libzip5", ZIP_FUNCTIONS(LIBRARY_SYMBOL), &zip, false};
@@ -97,9 +97,12 @@ static zip_t *open_zip(Context *context, const char *name, zip_source_t *source,
 static Archive *read_archive(Source *source)
 {
     Input *input = &source->input;
-    if (!input_need_all(input) || !library_open(input->context, &library) ||
-        (!input_available(input) && !input_fail(input, "not an npz file")))
+    if (!input_need_all(input) || !library_open(input->context, &library))
         return NULL;
+    if (!input_available(input)) {
+        input_fail(input, "not an npz file");
+        return NULL;
+    }
     zip_error_t error;
     zip.zip_error_init(&error);
     zip_t *file =
@@ -222,6 +225,18 @@ static bool write_zip(Graph *graph, Output *output, const Member *members, int64
     return !context->failed;
 }
 
+static void copy_back(const Output *scratch, Output *output)
+{
+    char bytes[1 << 16];
+    rewind(scratch->file);
+    for (size_t size = sizeof bytes; size == sizeof bytes && !output->context->failed;) {
+        size = fread(bytes, 1, sizeof bytes, scratch->file);
+        if (ferror(scratch->file))
+            output_fail(scratch);
+        output_write(output, bytes, size);
+    }
+}
+
 /* libzip goes back to fill in checksums, so the way to a pipe is through a file. */
 static bool write_archive(Sink *sink, const Member *members, int64_t count)
 {
@@ -231,15 +246,8 @@ static bool write_archive(Sink *sink, const Member *members, int64_t count)
         return write_zip(sink->graph, &sink->output, members, count);
     Output scratch;
     if (output_open_scratch(&scratch, sink->graph->context) &&
-        write_zip(sink->graph, &scratch, members, count) && output_flush(&scratch)) {
-        char bytes[1 << 16];
-        rewind(scratch.file);
-        for (size_t size = 1;
-             size && output_write(&sink->output, bytes,
-                                  size = fread(bytes, 1, sizeof bytes, scratch.file));)
-            if (ferror(scratch.file))
-                output_fail(&scratch);
-    }
+        write_zip(sink->graph, &scratch, members, count) && output_flush(&scratch))
+        copy_back(&scratch, &sink->output);
     return output_close(&scratch);
 }
 

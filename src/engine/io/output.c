@@ -139,9 +139,9 @@ static bool is_standard_output(const struct stat *status)
 
 bool output_open(Output *output, Context *context, const char *path)
 {
-    *output = (Output){context, path, NULL, NULL, NULL};
+    *output = (Output){context, path};
     if (strcmp(path, "-") == 0) {
-        *output = (Output){context, "the output", stdout, NULL, NULL};
+        *output = (Output){context, "the output", stdout};
         return true;
     }
     struct stat old;
@@ -163,7 +163,7 @@ bool output_open(Output *output, Context *context, const char *path)
 
 bool output_open_scratch(Output *output, Context *context)
 {
-    *output = (Output){context, "a temporary file", NULL, NULL, NULL};
+    *output = (Output){context, "a temporary file"};
     const char *folder = getenv("TMPDIR");
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/tcalc-XXXXXX", folder && *folder ? folder : P_tmpdir);
@@ -241,6 +241,6 @@ bool output_close(Output *output)
     replace_temporary(output->temporary, NULL);
     free(output->temporary);
     free(output->target);
-    *output = (Output){context, output->name, NULL, NULL, NULL};
+    *output = (Output){context, output->name};
     return !context->failed;
 }

@@ -151,9 +151,10 @@ static Archive *read_archive(Source *source)
     }
     size_t length = header_length(input->next);
     input->next += LENGTH_SIZE;
-    if (!input_need_all(input) ||
-        (length > input_available(input) && !input_fail(input, "the header is cut short")))
+    if (!input_need_all(input) || length > input_available(input)) {
+        input_fail(input, "the header is cut short");
         return NULL;
+    }
     json_t *header = jansson_read(input, length);
     if (!header)
         return NULL;

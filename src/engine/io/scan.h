@@ -1,4 +1,4 @@
-/* Reading numbers from text data, where speed is all in this one step. */
+/* Numbers from text data. This one step sets the speed of every reader of text. */
 #pragma once
 
 #include <math.h>
@@ -6,10 +6,6 @@
 
 #include "engine/core/digits.h"
 #include "engine/core/number.h"
-#include "engine/io/input.h"
-
-/* Passes the byte-order mark, if there is one. Fails on what is plainly not UTF-8 text. */
-bool text_begin(Input *input);
 
 static inline bool is_digit(char character)
 {

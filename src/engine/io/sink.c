@@ -22,22 +22,16 @@ static const Format *choose_format(Context *context, const char *path, const cha
 bool sink_open(Sink *sink, Graph *graph, const char *path, const char *format, int precision)
 {
     Context *context = graph->context;
-    Output closed = {.context = context};
-    *sink = (Sink){graph,
-                   choose_format(context, path, format),
-                   precision,
-                   closed,
-                   closed,
-                   .is_blank = true,
-                   .header_place = -1,
-                   .spool = closed};
+    *sink = (Sink){graph, choose_format(context, path, format), precision, .is_blank = true,
+                   .header_place = -1};
+    sink->output = sink->header = sink->spool = (Output){context};
     if (!sink->format)
         return false;
     if (sink->format->header) {
-        sink->paths[0] = format_pair_path(context, sink->format, path, false);
-        sink->paths[1] = format_pair_path(context, sink->format, path, true);
-        return !context->failed && output_open(&sink->output, context, sink->paths[0]) &&
-               output_open(&sink->header, context, sink->paths[1]);
+        sink->data_path = format_pair_path(context, sink->format, path, false);
+        sink->header_path = format_pair_path(context, sink->format, path, true);
+        return !context->failed && output_open(&sink->output, context, sink->data_path) &&
+               output_open(&sink->header, context, sink->header_path);
     }
     if (!output_open(&sink->output, context, path))
         return false;
@@ -134,7 +128,7 @@ bool sink_close(Sink *sink)
     output_finish(&sink->header);
     output_close(&sink->output);
     output_close(&sink->header);
-    free(sink->paths[0]);
-    free(sink->paths[1]);
+    free(sink->data_path);
+    free(sink->header_path);
     return !graph_failed(sink->graph);
 }

@@ -1,5 +1,4 @@
-/* Writing a file in any format: one tensor, several with names, or rows that come block by block.
- */
+/* Writing a file in any format: one tensor, several with names, or rows block by block. */
 #pragma once
 
 #include "engine/io/format.h"
@@ -10,9 +9,9 @@ struct Sink {
     const Format *format;
     int precision;
     Output output;
-    Output header;  /* of a pair of files */
-    char *paths[2]; /* of those two */
-    bool is_blank;  /* nothing has been written yet */
+    Output header;                 /* of a pair of files */
+    char *data_path, *header_path; /* of a pair */
+    bool is_blank;                 /* nothing has been written yet */
 
     /* Of the blocks that are being joined. */
     bool has_blocks;

@@ -33,9 +33,9 @@ static bool begin(Source *source, Graph *graph, const ReadOptions *options)
 static bool open_pair(Source *source, const char *path)
 {
     Context *context = source->graph->context;
-    source->paths[0] = format_pair_path(context, source->format, path, false);
-    source->paths[1] = format_pair_path(context, source->format, path, true);
-    return !context->failed && input_open(&source->header, context, source->paths[1], false);
+    source->data_path = format_pair_path(context, source->format, path, false);
+    source->header_path = format_pair_path(context, source->format, path, true);
+    return !context->failed && input_open(&source->header, context, source->header_path, false);
 }
 
 bool source_open(Source *source, Graph *graph, const char *path, const ReadOptions *options)
@@ -71,11 +71,11 @@ bool source_open_data(Source *source, const char *name)
     if (source->input.buffer)
         return true;
     if (name) {
-        free(source->paths[0]);
-        if (!(source->paths[0] = path_beside(source->paths[1], name)))
+        free(source->data_path);
+        if (!(source->data_path = path_beside(source->header_path, name)))
             return context_fail(context, "out of memory");
     }
-    return input_open(&source->input, context, source->paths[0], true);
+    return input_open(&source->input, context, source->data_path, true);
 }
 
 void source_close(Source *source)
@@ -87,8 +87,8 @@ void source_close(Source *source)
         node_release(source->whole);
     input_close(&source->input);
     input_close(&source->header);
-    free(source->paths[0]);
-    free(source->paths[1]);
+    free(source->data_path);
+    free(source->header_path);
 }
 
 static Node *select_rows(Graph *graph, Node *tensor, int64_t offset, int64_t count)

@@ -28,10 +28,10 @@ struct Source {
     ReadOptions options;
     const Format *format;
     Input input;
-    Input header;   /* of a pair of files; source_open_data() opens `input` */
-    char *paths[2]; /* of those two */
-    void *state;    /* the format's own, from malloc */
-    Node *whole;    /* retained: all the rows of a file that cannot be read in blocks */
+    Input header;                  /* of a pair of files; source_open_data() opens `input` */
+    char *data_path, *header_path; /* of a pair */
+    void *state;                   /* the format's own, from malloc */
+    Node *whole; /* retained: all the rows of a file that cannot be read in blocks */
     int64_t rows_given;
 };
 

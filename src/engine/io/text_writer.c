@@ -94,9 +94,8 @@ static int put(FILE *file, const char *text, const char *end)
     return fwrite(text, 1, length, file) == length ? 0 : errno;
 }
 
-/* Pieces are formatted in any order into a ring of slots, and written in theirs. No thread has a
- * turn to wait for, so one that has lost its core holds the others up only once the ring is full.
- */
+/* Pieces are formatted in any order into a ring of slots, and written in theirs. No thread waits
+ * for a turn, so one that has lost its core holds the others up only once the ring is full. */
 static int write_pieces(const TextWriter *writer, const char *elements, int64_t count, size_t room)
 {
     int threads = resources_threads(writer->context, (double)count * WORK_PER_ELEMENT), error = 0;

@@ -1,4 +1,4 @@
-#include "engine/io/table_survey.h"
+#include "engine/io/table/survey.h"
 
 enum { MOST_LINES = 100, FEWEST_LINES = 4, ENOUGH_BYTES = 1 << 16 };
 
@@ -224,8 +224,7 @@ static bool is_padded_title(const Reading *reading, const Line *line)
     return false;
 }
 
-/* Whether the table below has a header as wide as some of its rows: the others are then at fault.
- */
+/* Whether the line is a header as wide as some row below: the other rows are then at fault. */
 static bool heads_later_row(const Reading *reading, const Line *line)
 {
     for (const Line *later = line + 1; later < reading->lines + reading->count; later++)

@@ -1,7 +1,8 @@
 /* The cells of a text table: where one ends, and what it holds. Nothing here keeps state or fails,
- * so threads may read different lines at once. A line ends at LF, CR or both. */
+ * so threads may read different lines at once. */
 #pragma once
 
+#include "engine/io/lines.h"
 #include "engine/io/scan.h"
 
 typedef struct Dialect {
@@ -83,13 +84,3 @@ static inline const char *line_skip(Dialect dialect, const char *text, const cha
     bool is_numeric = is_digit(*text) | (*text == '-'); /* signs come at random: one branch */
     return is_numeric ? text : line_skip_any(dialect, text, end);
 }
-
-/* Where the next line begins, or `end`. */
-const char *line_after(const char *text, const char *end);
-
-/* How many lines end in the text. */
-int64_t lines_count(const char *text, const char *end);
-
-/* Widens the window until a line ends past its first `known` bytes, and returns how many bytes of
- * whole lines it holds. That is `known` at the end of the input, and on failure. */
-size_t lines_extend(Input *input, size_t known);

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "engine/io/sink.h"
-#include "engine/io/table_reader.h"
+#include "engine/io/table/reader.h"
 #include "engine/io/text_writer.h"
 
 static bool write_name(Output *output, const char *name, char after)

@@ -1,4 +1,4 @@
-#include "engine/io/table_cell.h"
+#include "engine/io/table/cell.h"
 
 #include <strings.h>
 
@@ -14,11 +14,6 @@ static size_t match(const char *text, const char *end, const char *token)
 {
     size_t length = strlen(token);
     return (size_t)(end - text) >= length && memcmp(text, token, length) == 0 ? length : 0;
-}
-
-static bool is_line_end(const char *text, const char *end)
-{
-    return text == end || *text == '\n' || *text == '\r';
 }
 
 static bool is_blank(char character)
@@ -47,44 +42,6 @@ static const char *trim_padding(const char *begin, const char *end)
             end -= strlen(no_break_space);
         else
             return end;
-    }
-}
-
-const char *line_after(const char *text, const char *end)
-{
-    while (!is_line_end(text, end))
-        text++;
-    return text + (match(text, end, "\r\n") ? 2 : text < end);
-}
-
-int64_t lines_count(const char *text, const char *end)
-{
-    enum { RUN = 240 }; /* so that a byte can count them, sixteen or more at a time */
-    int64_t count = 0;
-    for (; end - text > RUN; text += RUN) {
-        uint8_t ends = 0;
-#pragma omp simd reduction(+ : ends)
-        for (int index = 0; index < RUN; index++)
-            ends += (text[index] == '\n') | ((text[index] == '\r') & (text[index + 1] != '\n'));
-        count += ends;
-    }
-    for (; text < end; text++)
-        count += *text == '\n' || (*text == '\r' && !match(text, end, "\r\n"));
-    return count;
-}
-
-size_t lines_extend(Input *input, size_t known)
-{
-    for (size_t searched = known;; input_more(input)) {
-        if (input->context->failed)
-            return known;
-        if (!input->pull)
-            return input_available(input);
-        /* A CR that comes last may be half of a CRLF. */
-        for (const char *at = input->end; at > input->next + searched; at--)
-            if (at[-1] == '\n' || (at[-1] == '\r' && at < input->end))
-                return (size_t)(at - input->next);
-        searched = input_available(input) > known ? input_available(input) - 1 : known;
     }
 }
 
@@ -266,8 +223,7 @@ static const char *find_closing_quote(const char *text, const char *end)
     return text;
 }
 
-/* The end of a complex number at `text`, which may hold what would otherwise separate; or `text`.
- */
+/* The end of a complex number at `text`, which may hold a separator; `text` if there is none. */
 static const char *skip_complex(Dialect dialect, const char *text, const char *end)
 {
     Number number;

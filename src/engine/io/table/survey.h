@@ -8,7 +8,7 @@
 #pragma once
 
 #include "engine/io/source.h"
-#include "engine/io/table_cell.h"
+#include "engine/io/table/cell.h"
 
 typedef struct Survey {
     Dialect dialect;
