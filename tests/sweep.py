@@ -124,6 +124,15 @@ def check_gradients(tcalc: str, probes: list[Probe], dtype: str, order: int) -> 
     return list(verdicts(probes, errors, f"{dtype}, gradient of order {order}"))
 
 
+def report(name: str, found: list[Verdict]) -> int:
+    """Print the failures and a count, and give the exit status."""
+    failures = [(what, why) for what, why in found if why]
+    for what, why in failures:
+        print(f"FAIL {what}\n{why}")
+    print(f"{name}: {len(found) - len(failures)} passed, {len(failures)} failed")
+    return 1 if failures or not found else 0
+
+
 def main(tcalc: str, table: str, *names: str) -> int:
     probes = [probe for probe in read_probes(Path(table)) if not names or probe.name in names]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -140,11 +149,7 @@ def main(tcalc: str, table: str, *names: str) -> int:
             ),
         ]
         found = [verdict for job in jobs for verdict in job.result()]
-    failures = [(what, why) for what, why in found if why]
-    for what, why in failures:
-        print(f"FAIL {what}\n{why}")
-    print(f"sweep: {len(found) - len(failures)} passed, {len(failures)} failed")
-    return 1 if failures or not found else 0
+    return report("sweep", found)
 
 
 if __name__ == "__main__":

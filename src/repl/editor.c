@@ -171,8 +171,7 @@ static void on_line(char *line)
 char *editor_read(const char *prompt)
 {
     editor.has_line = false;
-    /* Readline keeps the other signals. On SIGINT it could free a search from within that search.
-     */
+    /* Readline keeps the other signals. On SIGINT it could free a search that is in use. */
     struct sigaction own;
     sigaction(SIGINT, NULL, &own);
     gnu.rl_callback_handler_install(prompt, on_line);

@@ -17,7 +17,7 @@ HERE = Path(__file__).resolve().parent
 sys.path.append(str(HERE.parent))
 
 from probes import CATEGORY, Probe, read_probes  # noqa: E402
-from sweep import Verdict, Way, compare_ways  # noqa: E402
+from sweep import Verdict, Way, compare_ways, report  # noqa: E402
 
 # Only the cases' kernels are worth the real NVRTC's time in a quick run.
 ON_GPU = Way("cuda", 64, ["--device", "cuda"])
@@ -107,11 +107,7 @@ def main() -> int:
         if arguments.double:
             jobs += [pool.submit(fail_allocations, tcalc, statement) for statement in FALLIBLE]
         found = [verdict for job in jobs for verdict in job.result()]
-    failures = [(what, why) for what, why in found if why]
-    for what, why in failures:
-        print(f"FAIL {what}\n{why}")
-    print(f"gpu: {len(found) - len(failures)} passed, {len(failures)} failed")
-    return 1 if failures or not found else 0
+    return report("gpu", found)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,4 @@
-/* The sorting kernels of each instruction set, and the SORT routine, against the C library's qsort.
- */
+/* The sorting kernels of each instruction set, and the SORT routine, against qsort. */
 #include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>

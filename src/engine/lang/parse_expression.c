@@ -1,3 +1,4 @@
+/* Expressions, by precedence climbing, and lists of parameters. */
 #include "engine/lang/parser.h"
 
 typedef enum Precedence {

@@ -1,3 +1,4 @@
+/* Statements and blocks, and the two ways into the parser. */
 #include <string.h>
 
 #include "engine/lang/parser.h"

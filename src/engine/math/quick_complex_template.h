@@ -158,8 +158,7 @@ QUICK Z C(quick_sinc)(Z z)
     return C(make)(C(is_zero)(z) ? 1 : re, z.im == 0 ? 0 : ratio.im);
 }
 
-/* The inverses follow complex_inverse.h. Both asin and acos stand on sqrt(1 - z) and sqrt(1 + z).
- */
+/* The inverses follow complex_inverse.h: asin and acos stand on sqrt(1 - z) and sqrt(1 + z). */
 typedef struct {
     Z minus, plus;
     T height; /* the imaginary part of asin(z) */

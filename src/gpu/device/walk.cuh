@@ -7,6 +7,7 @@
 
 #include "gpu/device/reducers.cuh"
 
+/* As in core/program.h, which NVRTC cannot read. */
 union Constant {
     uint8_t boolean;
     int32_t i32;
@@ -118,8 +119,7 @@ struct Cursor {
 };
 
 /* Runs the body on the packs `index`, `index + stride`... along `axes`, as far as they are below
- * `end`, and hands each to `finish`. All are loaded before any is used, so that the loads overlap.
- */
+ * `end`, and hands each to `finish`. All are loaded before any is used, so that loads overlap. */
 template <typename Body, typename Finish>
 __forceinline__ void run_packs(const Arguments &arguments, Body &body, const Cursor &origin,
                                const Axis *axes, int rank, int64_t index, int64_t stride,

@@ -1,3 +1,4 @@
+/* imshow(): a matrix as pixels, in the terminal or through gnuplot. */
 #include <inttypes.h>
 #include <sys/param.h>
 #include <unistd.h>

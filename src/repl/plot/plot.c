@@ -87,7 +87,7 @@ static bool has_finite_point(const Chart *chart)
     for (int index = 0; index < chart->count; index++) {
         Series series = chart_series(chart, index);
         for (int64_t point = 0; point < series.count; point++)
-            if (isfinite(sample(series.x, point)) && isfinite(sample(series.y, point)))
+            if (is_drawn(&series, point))
                 return true;
     }
     return false;

@@ -20,11 +20,6 @@ Interval interval_cover(Interval interval, Samples samples, int64_t count)
     return interval;
 }
 
-static bool is_drawn(const Series *series, int64_t index)
-{
-    return isfinite(sample(series->x, index)) && isfinite(sample(series->y, index));
-}
-
 static void write_point(const Figure *figure, const Series *series, int64_t index)
 {
     figure_add_point(figure, sample(series->x, index), sample(series->y, index));

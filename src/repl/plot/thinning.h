@@ -1,6 +1,5 @@
 /* Chooses, in a pass or two over millions of points, the few thousand that draw the same picture,
- * and writes them to a figure's script as lines of "x y". Points that are not finite are left out.
- */
+ * and writes them to a figure's script as lines of "x y". Only finite points are drawn. */
 #pragma once
 
 #include <math.h>
@@ -25,6 +24,11 @@ typedef struct Interval {
 static inline double sample(Samples samples, int64_t index)
 {
     return samples.at ? samples.at[index * samples.stride] : (double)index;
+}
+
+static inline bool is_drawn(const Series *series, int64_t index)
+{
+    return isfinite(sample(series->x, index)) && isfinite(sample(series->y, index));
 }
 
 /* Widens `interval` to hold the finite samples. */
