@@ -118,11 +118,16 @@ def confine(threads: int) -> None:
     os.environ |= {"JAX_ENABLE_X64": "1", "JAX_PLATFORMS": "cpu"}
 
 
+def system_library(name: str) -> str:
+    """The path of the system's copy, where a Python may have brought its own."""
+    known = subprocess.run(["/sbin/ldconfig", "-p"], capture_output=True, text=True).stdout
+    return next(line.split()[-1] for line in known.splitlines() if f"{name} " in line)
+
+
 def share_kernel() -> str:
     """Makes the peers' OpenBLAS use the kernel that the system's picks, and describes that."""
-    known = subprocess.run(["/sbin/ldconfig", "-p"], capture_output=True, text=True).stdout
-    paths = [line.split()[-1] for line in known.splitlines() if "libopenblas.so.0 " in line]
-    version, kernel = run(["$PYTHON", "-c", DESCRIBE_OPENBLAS, paths[0]]).output.split()
+    path = system_library("libopenblas.so.0")
+    version, kernel = run(["$PYTHON", "-c", DESCRIBE_OPENBLAS, path]).output.split()
     os.environ["OPENBLAS_CORETYPE"] = kernel
     return f"OpenBLAS {version} for tcalc, the {kernel} kernel for all"
 

@@ -7,7 +7,7 @@ import math
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from report import Result
 from rows import Expression, Footprint, Loop, Process
 
 EXPRESSION_PEERS = ("numpy", "torch", "jax", "numexpr")
+CAREFUL_BUDGET = 0.1  # seconds
+CACHE_SIZE = 4 << 20  # bytes, below which memory is no limit
 NUMBER = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
 
 Timing = tuple[float, str]  # seconds, and what was printed or the file that holds the result
@@ -95,6 +97,27 @@ class Bench:
         return outcome
 
     def expression(self, row: Expression, dtype: str) -> Outcome:
+        """Short timings are rough, so a miss is measured again in all systems, and that stands."""
+        outcome = self.compare_expression(row, dtype)
+        if outcome.missed and not self.reuse:
+            bench = replace(self, budget=max(self.budget, CAREFUL_BUDGET))
+            outcome = bench.compare_expression(row, dtype)
+            if outcome.missed:
+                outcome.floors = bench.floors(row, dtype)
+        return outcome
+
+    def floors(self, row: Expression, dtype: str) -> dict[str, float]:
+        """The bare library call if there is one, or else a copy of as much memory."""
+        paths = self.make_inputs(row, dtype)
+        with contextlib.suppress(Failure):
+            call = (row.code, paths, dtype, self.budget)
+            return {"bare call": self.peers.ask("bare", "time_bare", *call)}
+        size = sum(map(os.path.getsize, [*paths.values(), "result.npy"]))
+        if size < CACHE_SIZE:
+            return {}
+        return {"copy": self.peers.ask("torch", "time_copy", size, self.budget)}
+
+    def compare_expression(self, row: Expression, dtype: str) -> Outcome:
         outcome = Outcome(target=row.target, tentative=row.tentative)
         paths = self.make_inputs(row, dtype)
 

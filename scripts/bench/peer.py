@@ -27,6 +27,7 @@ SEARCH = {
     "jax": ["jax.numpy", "jax.numpy.linalg", "jax.numpy.fft", "jax.scipy.linalg",
             "jax.scipy.special", "jax.nn", "jax"],
     "torch": ["torch.linalg", "torch.fft", "torch", "torch.func", "torch.nn.functional"],
+    "bare": ["bare"],
 }  # fmt: skip
 MODULES = {"np": "numpy", "jnp": "jax.numpy"} | {
     name: name for name in ("scipy", "torch", "jax", "math", "cmath")
@@ -112,6 +113,20 @@ def time_expression(
     return median_seconds(function, budget)
 
 
+def time_bare(code: str, paths: dict[str, str], dtype: str, budget: float) -> float:
+    code = re.sub(r"^(\w+) @ (\w+)$", r"matmul(\1, \2)", code)
+    function = prepare("bare", code, {name: load(path) for name, path in paths.items()}, dtype)
+    function()
+    return median_seconds(function, budget)
+
+
+def time_copy(size: int, budget: float) -> float:
+    """A copy that reads and writes `size` bytes in all, on every thread and with no fresh page."""
+    torch: Any = importlib.import_module("torch")
+    source, target = (torch.from_numpy(np.ones(size // 16)) for _ in range(2))
+    return median_seconds(lambda: target.copy_(source), budget)
+
+
 def time_loop(code: str, budget: float) -> tuple[float, str]:
     """Inside a function, where CPython's variables are fastest."""
     scope = scope_for("", code, set())
@@ -132,7 +147,8 @@ def configure(peer: str) -> None:
 
 
 def main() -> None:
-    jobs = (time_expression, time_loop, arrays.make_input, arrays.make_file, arrays.compare)
+    timers = (time_expression, time_bare, time_copy, time_loop)
+    jobs = (*timers, arrays.make_input, arrays.make_file, arrays.compare)
     functions: dict[str, Any] = {job.__name__: job for job in jobs}
     replies = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # a library that prints must not garble a reply

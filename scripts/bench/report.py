@@ -16,6 +16,7 @@ class Result:
     seconds: float = math.nan
     peak: int = 0
     peers: dict[str, float] = field(default_factory=dict)
+    floors: dict[str, float] = field(default_factory=dict)  # of a miss: what it cannot beat
     ratio: float = math.nan
     target: float = 1.0
     fault: str = ""  # a wrong result, or a system that could not run the row
@@ -61,6 +62,10 @@ def peer_texts(result: Result) -> list[str]:
     ]
 
 
+def floor_texts(result: Result) -> list[str]:
+    return [f"{name} {time_text(seconds)}" for name, seconds in result.floors.items()]
+
+
 def with_ratios(results: list[Result]) -> list[Result]:
     return [result for result in results if not math.isnan(result.ratio)]
 
@@ -78,6 +83,7 @@ def print_row(result: Result, width: int) -> None:
         f"  {result.label:{width}} {time_text(result.seconds):>9}"
         f"{ratio_text(result.ratio, result.target)} {result.peak / 1e6:4.0f} MB  "
         f"{', '.join(peer_texts(result))}{result.remark}"
+        + "".join(f"; {text}" for text in floor_texts(result))
         + (f"\n    {result.fault}" if result.fault else ""),
         flush=True,
     )
@@ -128,7 +134,7 @@ def summary_of(title: str, results: list[Result]) -> list[str]:
 def miss_of(result: Result) -> list[str]:
     peer = [*peer_texts(result), result.remark][0]
     ratio = "fails" if result.fault else f"{result.ratio:.2f}x"
-    times = [time_text(result.seconds), peer]
+    times = [time_text(result.seconds), peer, ", ".join(floor_texts(result))]
     return [result.group, code_text(result), *times, ratio, f"{result.target:.2g}x"]
 
 
@@ -141,4 +147,4 @@ def print_markdown(results: list[Result]) -> None:
     print_table("work, rows, geometric mean, worst row, target", summaries)
     if misses := [miss_of(result) for result in results if result.missed or result.fault]:
         print()
-        print_table("work, row, tcalc, fastest peer, ratio, target", misses)
+        print_table("work, row, tcalc, fastest peer, floor, ratio, target", misses)

@@ -53,7 +53,7 @@ CHECK = {
 # These make views or reserve zeroed pages, which takes as long at any size.
 INSTANT = """real imag view_as_real view_as_complex zeros zeros_like eye diag diag_embed meshgrid
     cpu flatten squeeze unsqueeze transpose permute movedim adjoint expand broadcast_to split chunk
-    unfold diagonal tensor trace"""
+    unfold diagonal tensor trace expand_as"""
 
 # Their work grows faster than their inputs, as that of all linear algebra does.
 CUBIC = "matmul mm inner tensordot einsum cov corrcoef cond"
@@ -115,7 +115,9 @@ NUMPY = {
     "permute": "x.transpose(1, 0)",
     "movedim": "moveaxis(x, 0, -1)",
     "adjoint": "x.conj().T",
-    "expand": "broadcast_to(v, (m, n))",
+    **each("expand expand_as", "broadcast_to(v, (m, n))"),
+    "reshape_as": "x.T.reshape(x.shape)",
+    "masked_fill": "where(k > 1, v, x)",
     "flip": "flip(x).copy()",
     "repeat": "tile(v, (m, 2))",
     "repeat_interleave": "x.repeat(k % 3, 1)",
@@ -163,6 +165,9 @@ TORCH = {
     "tensor": "as_tensor(x)",
     "meshgrid": "meshgrid(v, w, indexing='ij')[1]",
     "flip": "flip(x, (0, 1))",
+    "reshape_as": "x.T.reshape_as(x)",
+    "expand_as": "v.expand_as(x)",
+    "masked_fill": "where(k > 1, v, x)",
     "pad": "pad(pad(x, (1, 2))[None], (2, 1, 1, 0), mode='reflect')[0]",
     "sort": "sort(x)[0]",
     "max": "amax(x, 1)",
