@@ -1,4 +1,5 @@
 /* Fused programs over random shapes and strides, against plain loops over the same elements. */
+#include <math.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -7,6 +8,7 @@
 #include <cmocka.h>
 
 #include "engine/cpu/cpu.h"
+#include "engine/graph/gather.h"
 #include "engine/graph/graph.h"
 
 enum { ROUNDS = 400, MOST_ELEMENTS = 150000 };
@@ -102,6 +104,58 @@ static void maps_any_layout(void **state)
     }
 }
 
+/* Neighbouring steps are joined, and constants take only a part of a plane. */
+static void chains_steps_of_any_layout(void **state)
+{
+    (void)state;
+    for (int round = 0; round < ROUNDS / 4; round++) {
+        Dims shape = draw_shape();
+        Dtype dtype = draw(2) ? DTYPE_FLOAT32 : DTYPE_FLOAT64;
+        Node *x = draw_tensor(dtype, &shape), *y = draw_tensor(dtype, &shape);
+        Node *four = node_integer(&graph, 4);
+        ScalarOp test = (ScalarOp)(OP_EQ + round % 4);
+        Node *one = node_sub(&graph, node_mul(&graph, x, y), four);
+        Node *other = node_sub(&graph, y, node_mul(&graph, four, x));
+        Node *result = computed(node_where(&graph, node_binary(&graph, test, x, four), one, other));
+        for (int64_t index = 0; index < result->count; index++) {
+            double a = element(x, index).real, b = element(y, index).real;
+            bool holds[] = {a == 4, a != 4, a < 4, a <= 4};
+            assert_element(result, index, holds[test - OP_EQ] ? a * b - 4 : b - 4 * a, 0);
+        }
+        temporaries_drop(&context, NULL);
+    }
+}
+
+/* A join copies its parts, and a subscript gathers. Both work along one dim of the whole. */
+static void joins_and_selects_any_layout(void **state)
+{
+    (void)state;
+    for (int round = 0; round < ROUNDS / 2; round++) {
+        Dims shape = draw_shape();
+        if (shape.count == 0)
+            continue;
+        Dtype dtype = (Dtype)draw(DTYPE_COUNT);
+        int dim = (int)draw(shape.count);
+        Node *parts[] = {draw_tensor(dtype, &shape), draw_tensor(dtype, &shape)};
+        int64_t length = shape.at[dim], inner = node_count_along(parts[0], ~dims_all(dim + 1));
+        Node *picks = node_binary(&graph, OP_REMAINDER, draw_tensor(DTYPE_INT64, &(Dims){1, {5}}),
+                                  node_integer(&graph, 2 * length));
+        Node *whole = computed(node_concat(&graph, parts, 2, dim));
+        Node *chosen = computed(node_index_select(&graph, whole, dim, computed(picks)));
+        for (int64_t index = 0; index < whole->count; index++) {
+            int64_t line = index / inner, own = line / (2 * length) * length + line % length;
+            Number wanted = element(parts[line / length % 2], own * inner + index % inner);
+            assert_element(whole, index, number_real(wanted), number_imag(wanted));
+        }
+        for (int64_t index = 0; index < chosen->count; index++) {
+            int64_t line = index / inner, pick = (int64_t)element(picks, line % 5).integer;
+            Number wanted = element(whole, (line / 5 * 2 * length + pick) * inner + index % inner);
+            assert_element(chosen, index, number_real(wanted), number_imag(wanted));
+        }
+        temporaries_drop(&context, NULL);
+    }
+}
+
 typedef struct Expected {
     double real, imag, greatest;
     int64_t seen, position;
@@ -150,6 +204,37 @@ static void reduces_any_dims(void **state)
             assert_element(position, index, (double)expected[index].position, 0);
         }
         test_free(expected);
+        temporaries_drop(&context, NULL);
+    }
+}
+
+/* One element of each row differs from the rest, at a place that moves along with the row. */
+static void finds_a_lone_element_anywhere(void **state)
+{
+    (void)state;
+    static const int64_t widths[] = {2, 3, 7, 16, 31, 32, 33, 70, 1100};
+    for (int round = 0; round < 4 * COUNT_OF(widths); round++) {
+        int64_t width = widths[round / 4], rows = 300;
+        Dtype dtype = round % 2 ? DTYPE_FLOAT32 : DTYPE_FLOAT64;
+        int dim = round / 2 % 2;
+        Tensor *tensor = tensor_new(&context, DEVICE_CPU, dtype, 2, (int64_t[]){rows, width});
+        int64_t length = tensor->shape[dim];
+        for (int64_t index = 0; index < tensor->count; index++) {
+            int64_t place[] = {index / width, index % width};
+            bool is_lone = place[dim] == (place[!dim] * 37 + 290) % length;
+            double lone = place[!dim] % 2 ? NAN : -3;
+            number_write(dtype, tensor->buffer->data + index * dtype_size(dtype),
+                         number_float(is_lone ? lone : 1));
+        }
+        Node *x = node_of_tensor(&graph, tensor);
+        Node *position = computed(node_reduce(&graph, REDUCE_ARGMIN, x, dim_bit(dim), false));
+        Node *least = computed(node_reduce(&graph, REDUCE_MIN, x, dim_bit(dim), false));
+        Node *product = computed(node_reduce(&graph, REDUCE_PROD, x, dim_bit(dim), false));
+        for (int64_t line = 0; line < position->count; line++) {
+            assert_element(position, line, (double)((line * 37 + 290) % length), 0);
+            double extreme = element(least, line).real, total = element(product, line).real;
+            assert_true(line % 2 ? isnan(extreme) && isnan(total) : extreme == -3 && total == -3);
+        }
         temporaries_drop(&context, NULL);
     }
 }
@@ -212,7 +297,10 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(maps_any_layout),
+        cmocka_unit_test(chains_steps_of_any_layout),
+        cmocka_unit_test(joins_and_selects_any_layout),
         cmocka_unit_test(reduces_any_dims),
+        cmocka_unit_test(finds_a_lone_element_anywhere),
         cmocka_unit_test(updates_in_place_and_spares_views),
     };
     return cmocka_run_group_tests_name("executor", tests, set_up, tear_down);

@@ -15,6 +15,13 @@
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #endif
 
+/* The address may lie past the array, so it is not made by pointer arithmetic. */
+static inline void prefetch_from(const void *base, int64_t bytes)
+{
+    __builtin_prefetch(
+        (const void *)((uintptr_t)base + bytes)); // NOLINT(performance-no-int-to-ptr)
+}
+
 static inline int64_t least_of(int64_t one, int64_t other)
 {
     return one < other ? one : other;

@@ -186,11 +186,16 @@ static Node *triangle(Graph *graph, Node *x, int64_t offset, bool is_upper)
 {
     if (x->rank < 2)
         return node_fail(graph, "a triangle needs a matrix, not shape %s", SHAPE_TEXT(x));
-    Node *diagonal =
-        node_add(graph, node_indices(graph, x, -2), node_integer(graph, within(offset, far)));
-    Node *column = node_indices(graph, x, -1);
-    Node *is_kept = is_upper ? node_binary(graph, OP_LE, diagonal, column)
-                             : node_binary(graph, OP_LE, column, diagonal);
+    if (x->count == 0)
+        return x;
+    /* One truth for each diagonal, in a view that moves back a place with every row. */
+    int64_t rows = x->shape[x->rank - 2], columns = x->shape[x->rank - 1], corner = rows - 1;
+    Node *diagonals = node_positions(graph, x->device, &(Dims){1, {corner + columns}});
+    Node *edge = node_integer(graph, corner + within(offset, far));
+    Node *truths = is_upper ? node_binary(graph, OP_LE, edge, diagonals)
+                            : node_binary(graph, OP_LE, diagonals, edge);
+    ViewAxis axes[] = {{rows, -1, 0, NO_DIM}, {columns, 1, 0, NO_DIM}};
+    Node *is_kept = node_view(graph, truths, &(View){2, axes, &corner});
     return node_where(graph, is_kept, x, node_zeros_like(graph, x));
 }
 

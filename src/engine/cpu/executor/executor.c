@@ -67,44 +67,57 @@ bool job_run(Context *context, Job *job, int64_t count, Task *task, void *state)
 
 static void map_tiles(Worker *worker, int64_t begin, int64_t end, void *state)
 {
-    (void)state;
     const Job *job = worker->job;
+    bool copying = *(bool *)state;
     cursor_seek(&worker->cursor, &job->tiling, &job->launch->layout, begin);
     for (int64_t tile = begin; tile < end && !job_should_stop(job); tile++) {
-        worker_run_tile(worker);
+        worker->has_slack = tile + 2 < end; /* the next may be short, but not the next two */
+        (copying ? copy_tile : worker_run_tile)(worker);
         cursor_advance(&worker->cursor, &job->tiling, &job->launch->layout);
     }
 }
 
-static bool map_only_tile(Context *context, Job *job)
+static bool map_only_tile(Context *context, Job *job, bool copying)
 {
     Worker worker;
     if (!reserve_scratch(context, job, 1))
         return false;
     worker_begin(&worker, job, 0);
     cursor_seek(&worker.cursor, &job->tiling, &job->launch->layout, 0);
-    worker_run_tile(&worker);
+    (copying ? copy_tile : worker_run_tile)(&worker);
     return true;
 }
 
-/* Folding a short row takes longer than loading its tile turned, after which each lane has a
- * result. The dearer the fold, the longer a row may be and count as short. */
-static void turn_short_rows(Layout *layout, Reduction reduction)
+static void survey_operands(Job *job)
 {
-    int short_row = reduction >= REDUCE_ARGMAX ? 48 : 7;
-    int inner = layout->rank - 1, outer = inner - 1;
-    if (outer < 0 || layout->reduced >> outer != 2 || layout->shape[inner] > short_row ||
-        layout->shape[outer] < 2 * GROUP_SIZE)
-        return;
-    int64_t size = layout->shape[inner];
-    layout->shape[inner] = layout->shape[outer];
-    layout->shape[outer] = size;
-    layout->reduced ^= dim_bit(inner) | dim_bit(outer);
+    const Layout *layout = &job->launch->layout;
+    const Tiling *tiling = &job->tiling;
+    int inner = layout->rank - 1;
+    bool in_order = tiling->rows == 1 ||
+                    (tiling->row_axis == inner - 1 && tiling->width == layout->shape[inner]);
     for (int slot = 0; slot < layout->operand_count; slot++) {
-        int64_t *strides = layout->operands[slot].strides, stride = strides[inner];
-        strides[inner] = strides[outer];
-        strides[outer] = stride;
+        const int64_t *strides = layout->operands[slot].strides;
+        job->ends[slot] = 1;
+        job->flat[slot] = in_order && tiling->rows * tiling->width >= GROUP_SIZE;
+        for (int axis = inner; axis >= 0; axis--) {
+            job->flat[slot] &= strides[axis] == job->ends[slot];
+            job->ends[slot] += (layout->shape[axis] - 1) * greatest_of(strides[axis], 0);
+        }
     }
+}
+
+/* The bytes of some operands that the job touches. What is broadcast counts once. */
+static double traffic(const Job *job, int first, int end)
+{
+    const Layout *layout = &job->launch->layout;
+    double total = 0;
+    for (int slot = first; slot < end && slot < layout->operand_count; slot++) {
+        double bytes = job->schedule->element_sizes[slot];
+        for (int axis = 0; axis < layout->rank; axis++)
+            bytes *= layout->operands[slot].strides[axis] ? (double)layout->shape[axis] : 1;
+        total += bytes;
+    }
+    return total;
 }
 
 static void plan_job(Job *job)
@@ -114,15 +127,20 @@ static void plan_job(Job *job)
     int64_t count = 1;
     for (int axis = 0; axis < layout->rank; axis++)
         count *= layout->shape[axis];
-    bool uncached = count > CACHED_BYTES / 1024 &&
-                    (double)count * (schedule->load_size + schedule->store_size) > CACHED_BYTES;
+    double read = 0, written = 0;
+    if (count > CACHED_BYTES / 1024) {
+        read = traffic(job, 0, schedule->first_result);
+        written = traffic(job, schedule->first_result, MAX_OPERANDS);
+    }
+    bool uncached = read + written > CACHED_BYTES;
     int block = schedule->block;
-    while (uncached && block > SMALLEST_FETCHED && block * schedule->load_size > TILE_FETCH_BYTES)
+    while (uncached && block > SMALLEST_FETCHED && block * read > TILE_FETCH_BYTES * (double)count)
         block /= 2;
-    tiling_choose(&job->tiling, layout, block);
+    tiling_choose(&job->tiling, layout, block, block);
+    if (job->tiling.count > 1)
+        survey_operands(job);
     job->work = (double)count * job->launch->program->cost / 2;
-    job->streaming =
-        uncached && !job->launch->in_place && (double)count * schedule->store_size > CACHED_BYTES;
+    job->streaming = !job->launch->in_place && written > CACHED_BYTES;
     job->line_count = 0;
     if (uncached)
         prefetch_plan(job);
@@ -135,12 +153,13 @@ bool executor_launch(Context *context, Launch *launch)
     job.schedule = (const Schedule *)launch->program->for_cpu;
     if (!job.schedule && !(job.schedule = schedule_program(context, launch->program)))
         return false;
-    if (job.schedule->reduction)
-        turn_short_rows(&launch->layout, job.schedule->reduction->reduction);
     plan_job(&job);
     if (job.schedule->reduction)
         return reduction_run(context, &job);
+    bool copying = copy_suits(&job);
     if (job.tiling.count == 1)
-        return map_only_tile(context, &job);
-    return job_run(context, &job, job.tiling.count, map_tiles, NULL);
+        return map_only_tile(context, &job, copying);
+    if (copying)
+        tiling_choose(&job.tiling, &launch->layout, LARGEST_TILE, LARGEST_TILE);
+    return job_run(context, &job, job.tiling.count, map_tiles, &copying);
 }

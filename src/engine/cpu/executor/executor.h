@@ -15,11 +15,16 @@ bool executor_launch(Context *context, Launch *launch);
 
 typedef struct Step {
     Action action;
+    const Instruction *instruction;
     Wiring wiring;
     int slot;
+    int bases_slot,
+        offsets_slot; /* the operands of a gather that adds up its own positions; or -1 */
     int element_size; /* in the operand */
     int plane_size;   /* of one element of its planes */
     bool native;      /* the operand's elements are just what a plane holds */
+    bool takes_still; /* see Wiring */
+    bool is_still;    /* a uniform step whose planes need be only one group long */
     bool direct;      /* a store whose plane may be computed straight into the operand */
     Fault fault;
     union {
@@ -29,6 +34,15 @@ typedef struct Step {
     };
     Move *move;
 } Step;
+
+/* What a reduction takes in: perhaps a narrower lane than its own. */
+typedef struct Intake {
+    Lane lane;
+    int16_t planes[2];
+    int slot;          /* of the operand, if all that the steps do is to load it as it is; or -1 */
+    int position_slot; /* of an argmax */
+    Merges merges;
+} Intake;
 
 /* A program made ready for this processor. */
 typedef struct Schedule {
@@ -42,13 +56,18 @@ typedef struct Schedule {
     bool is_pure;                        /* it neither stores nor checks anything */
     int first_store;                     /* stores are the last steps */
     uint8_t element_sizes[MAX_OPERANDS]; /* of the operands that are moved for each tile */
-    int load_size, store_size;           /* those added up */
+    int first_result;                    /* the slot of the first operand that is written */
     const Instruction *reduction;        /* or NULL; it is not among the steps */
+    Intake intake;
+    bool is_copy; /* one load, stored as it is */
     Step steps[];
 } Schedule;
 
 /* Makes program->for_cpu. NULL on failure. */
 const Schedule *schedule_program(Context *context, Program *program);
+
+/* Joins and drops steps, and fills in `intake` and `is_copy`. */
+void schedule_simplify(Schedule *schedule);
 
 /* An axis of the layout, cut into `count` pieces of `extent` elements. */
 typedef struct Cut {
@@ -67,7 +86,8 @@ typedef struct Tiling {
     int64_t per_result; /* consecutive tiles that are reduced together */
 } Tiling;
 
-void tiling_choose(Tiling *tiling, const Layout *layout, int block);
+/* A tile has at most `block` elements, and `widest` in a row. */
+void tiling_choose(Tiling *tiling, const Layout *layout, int block, int widest);
 
 /* One tile, and where it lies in each operand. */
 typedef struct Cursor {
@@ -96,6 +116,12 @@ typedef struct Job {
     bool streaming; /* results are written past the caches */
     char *scratch;  /* of each thread in turn */
     size_t scratch_size;
+
+    /* Kernels work on whole groups, so they run over the end of a tile. A tensor can be read so up
+     * to its `end`, and written so if it is `flat`: each tile begins where the last one ended. */
+    int64_t ends[MAX_OPERANDS];
+    bool flat[MAX_OPERANDS];
+
     int line_count, lines_per_step;
     Line lines[MOST_LINES];
 } Job;
@@ -105,10 +131,19 @@ typedef struct Worker {
     Cursor cursor;
     void **planes;
     char *homes;
-    char *spare; /* SPARE_BYTES for staging and for accumulators */
+    bool has_slack; /* it will itself do the next GROUP_SIZE elements after this tile */
 } Worker;
 
-enum { PLANE_BYTES = BLOCK_SIZE * 8 + 64, SPARE_BYTES = 4 * PLANE_BYTES };
+/* Pairs of planes that each worker has besides the program's. */
+typedef enum Spare { SPARE_STAGING, SPARE_TOTALS, SPARE_RECENT, SPARE_COUNT } Spare;
+
+enum { PLANE_BYTES = BLOCK_SIZE * 8 + 64, SPARE_BYTES = SPARE_COUNT * 2 * PLANE_BYTES };
+
+static inline Pair worker_spare(const Worker *worker, Spare spare)
+{
+    char *first = worker->homes - SPARE_BYTES + spare * 2 * PLANE_BYTES;
+    return (Pair){first, first + PLANE_BYTES};
+}
 
 /* Takes the scratch space of the calling thread and runs the uniform steps. */
 void worker_begin(Worker *worker, const Job *job, int thread);
@@ -116,11 +151,16 @@ void worker_begin(Worker *worker, const Job *job, int thread);
 /* Runs the steps on the cursor's tile. */
 void worker_run_tile(Worker *worker);
 
+/* Whether the job is a copy whose tiles need not pass through planes; and that copy, of one tile.
+ */
+bool copy_suits(const Job *job);
+void copy_tile(Worker *worker);
+
 /* The cursor's tile of an operand whose elements take `size` bytes. */
 Tile worker_tile(const Worker *worker, int slot, int size);
 
 typedef struct Prefetcher {
-    uintptr_t corners[MAX_OPERANDS]; /* of the current tile */
+    const char *corners[MAX_OPERANDS]; /* of the current tile */
     int next;
 } Prefetcher;
 

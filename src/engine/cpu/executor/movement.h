@@ -19,7 +19,9 @@ typedef struct Pair {
 
 typedef void Move(const Tile *tile, void *real, void *imag);
 typedef void MoveRun(void *data, int count, void *real, void *imag);
-typedef void Gather(const void *data, const int64_t *positions, int count, void *real, void *imag);
+
+/* Loads each element from its place in `bases`, moved on by its int64 in `offsets`. */
+typedef void Gather(const Tile *bases, const Tile *offsets, void *real, void *imag);
 
 typedef struct MoveTable {
     Move *load[DTYPE_COUNT], *store[DTYPE_COUNT];
@@ -39,18 +41,33 @@ typedef struct MoveTable {
 
 ISA_DECLARE(MoveTable, move_table);
 
-/* Combines into[i] with from[i], for the first `count` of each of `rows` rows. The rows of `into`
- * may all be the same one. */
-typedef struct Rows {
-    int count, rows;
-    int into_pitch, from_pitch;
-} Rows;
+/* Packed lines that begin `pitch` elements apart. */
+typedef struct Lines {
+    Pair start;
+    int count, length;
+    int64_t pitch;
+    /* For an argmax: the first element's position, and the steps to the next line and element. */
+    int64_t position, line_step, step;
+    int64_t ahead; /* bytes from each element to one that is worth fetching now */
+} Lines;
 
-typedef void Merge(Pair into, Pair from, const Rows *rows);
+enum {
+    STRANDS = 32,           /* lines this long are combined in registers, as so many strands */
+    LARGEST_TILE = 1 << 13, /* elements, where no plane has to hold them */
+};
+
+/* `totals` have the lane's own type, but 64 bits for sums and products. Those of an argmax have
+ * their positions as a second plane. */
+typedef void Merge(Pair totals, const Lines *lines);
+
+typedef struct Merges {
+    Merge *across; /* total i takes in element i of every line */
+    Merge *along;  /* total i takes in all of line i */
+    Merge *join;   /* like `across`, for one line of other totals */
+} Merges;
 
 typedef struct MergeTable {
-    /* `into` has the lane's own type, but 64 bits for sums and products of 32-bit floats. */
-    Merge *(*find)(Reduction reduction, Lane lane);
+    Merges (*find)(Reduction reduction, Lane lane);
 } MergeTable;
 
 ISA_DECLARE(MergeTable, merge_table);

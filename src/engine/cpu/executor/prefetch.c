@@ -76,9 +76,10 @@ void prefetch_begin(Prefetcher *prefetcher, const Worker *worker)
     const Layout *layout = &job->launch->layout;
     prefetcher->next = 0;
     for (int slot = 0; slot < layout->operand_count; slot++)
-        prefetcher->corners[slot] =
-            (uintptr_t)layout->operands[slot].data +
-            worker->cursor.offsets[slot] * job->schedule->element_sizes[slot];
+        if (job->schedule->element_sizes[slot])
+            prefetcher->corners[slot] =
+                layout->operands[slot].data +
+                worker->cursor.offsets[slot] * job->schedule->element_sizes[slot];
 }
 
 void prefetch_share(Prefetcher *prefetcher, const Job *job)
@@ -87,8 +88,6 @@ void prefetch_share(Prefetcher *prefetcher, const Job *job)
     int left = job->line_count - prefetcher->next;
     int count = left < job->lines_per_step ? left : job->lines_per_step;
     prefetcher->next += count;
-    /* The address may lie past the tensor, so it is not made by pointer arithmetic. */
-    for (const Line *end = line + count; line < end;
-         line++) // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        __builtin_prefetch((const void *)(prefetcher->corners[line->slot] + line->offset));
+    for (const Line *end = line + count; line < end; line++)
+        prefetch_from(prefetcher->corners[line->slot], line->offset);
 }

@@ -20,7 +20,10 @@ static Lane result_lane(const Instruction *instruction)
 static Step step_for(const Instruction *instruction, const MoveTable *moves)
 {
     Step step = {.action = instruction->action,
+                 .instruction = instruction,
                  .slot = instruction->slot,
+                 .bases_slot = -1,
+                 .offsets_slot = -1,
                  .plane_size = lane_table[result_lane(instruction)].plane_size};
     for (int index = 0; index < COUNT_OF(step.wiring.in); index++)
         step.wiring.in[index] = instruction->in[index];
@@ -30,6 +33,7 @@ static Step step_for(const Instruction *instruction, const MoveTable *moves)
     Action action = instruction->action;
     if (action == ACTION_APPLY) {
         step.kernel = ISA_SELECT(kernel_table)->find(instruction->op, instruction->lane);
+        step.takes_still = kernel_takes_still(instruction->op, instruction->lane);
     } else if (action == ACTION_CHECK) {
         step.fault = instruction->fault;
     } else if (action == ACTION_LOAD || action == ACTION_STORE || action == ACTION_GATHER) {
@@ -47,7 +51,7 @@ static Step step_for(const Instruction *instruction, const MoveTable *moves)
 /* Planes are numbered as homes first. A home is free again after the last step that reads it. */
 typedef struct Allocation {
     int *last_read;          /* by plane */
-    int *busy_until, *sizes; /* by home */
+    int *busy_until, *sizes; /* by home; the size of a still one is 0 */
     int home_count;
 } Allocation;
 
@@ -73,14 +77,16 @@ static void allocate_homes(Schedule *schedule, Allocation *allocation)
 {
     for (int index = 0; index < schedule->step_count; index++)
         note_reads(allocation, schedule->steps[index].wiring.in, index);
+    const int16_t *taken = schedule->intake.planes;
     if (schedule->reduction)
-        note_reads(allocation, schedule->reduction->in, schedule->step_count);
+        note_reads(allocation, (int16_t[]){taken[0], taken[1], NO_PLANE}, schedule->step_count);
     for (int index = 0; index < schedule->step_count; index++) {
         const Step *step = &schedule->steps[index];
         for (int part = 0; part < 2 && step->wiring.out[part] != NO_PLANE; part++) {
             int plane = step->wiring.out[part];
             int until = index < schedule->uniform_count ? INT32_MAX : allocation->last_read[plane];
-            schedule->homes[plane] = find_home(allocation, step->plane_size, index, until);
+            schedule->homes[plane] =
+                find_home(allocation, step->is_still ? 0 : step->plane_size, index, until);
         }
     }
 }
@@ -88,7 +94,7 @@ static void allocate_homes(Schedule *schedule, Allocation *allocation)
 /* Sizes the block to the homes, and turns each plane's home into an offset. */
 static void lay_out_homes(Schedule *schedule, Allocation *allocation, int plane_count)
 {
-    int bytes_per_element = schedule->reduction ? 4 : 0; /* its accumulators are usually few */
+    int bytes_per_element = 0;
     for (int home = 0; home < allocation->home_count; home++)
         bytes_per_element += allocation->sizes[home];
     schedule->block = BLOCK_SIZE;
@@ -99,7 +105,8 @@ static void lay_out_homes(Schedule *schedule, Allocation *allocation, int plane_
     for (int home = 0; home < allocation->home_count; home++) {
         offsets[home] = (int)schedule->plane_bytes;
         /* An odd line between planes keeps them from competing for the same cache sets. */
-        schedule->plane_bytes += (size_t)(schedule->block * allocation->sizes[home]) + 64;
+        int size = allocation->sizes[home];
+        schedule->plane_bytes += size ? (size_t)(schedule->block * size) + 64 : GROUP_SIZE * 8;
     }
     for (int plane = 0; plane < plane_count; plane++)
         schedule->homes[plane] = offsets[schedule->homes[plane]];
@@ -118,9 +125,10 @@ static void mark_direct_stores(Schedule *schedule)
         int plane = steps[index].wiring.in[0];
         for (int other = schedule->uniform_count; other < index; other++) {
             const Wiring *wiring = &steps[other].wiring;
-            if (steps[other].action == ACTION_APPLY && wiring->out[0] == plane)
+            Action action = steps[other].action;
+            if ((action == ACTION_APPLY || action == ACTION_GATHER) && wiring->out[0] == plane)
                 steps[index].direct = true;
-            if (steps[other].action == ACTION_STORE && wiring->in[0] == plane)
+            if (action == ACTION_STORE && wiring->in[0] == plane)
                 steps[index].direct = false;
         }
     }
@@ -140,15 +148,14 @@ static void add_steps(Schedule *schedule, const Program *program, bool uniform)
 static void measure_traffic(Schedule *schedule)
 {
     schedule->is_pure = true;
+    schedule->first_result = MAX_OPERANDS;
     for (int index = schedule->uniform_count; index < schedule->step_count; index++) {
         const Step *step = &schedule->steps[index];
         schedule->is_pure &= step->action < ACTION_CHECK;
         if (step->action == ACTION_LOAD || step->action == ACTION_STORE)
             schedule->element_sizes[step->slot] = (uint8_t)step->element_size;
-        if (step->action == ACTION_LOAD)
-            schedule->load_size += step->element_size;
-        else if (step->action == ACTION_STORE)
-            schedule->store_size += step->element_size;
+        if (step->action == ACTION_STORE)
+            schedule->first_result = (int)least_of(schedule->first_result, step->slot);
     }
 }
 
@@ -169,6 +176,7 @@ const Schedule *schedule_program(Context *context, Program *program)
     add_steps(schedule, program, true);
     schedule->uniform_count = schedule->step_count;
     add_steps(schedule, program, false);
+    schedule_simplify(schedule);
     mark_direct_stores(schedule);
     measure_traffic(schedule);
 

@@ -4,7 +4,7 @@
 
 #include "engine/cpu/executor/executor.h"
 
-enum { TRANSPOSED_ROWS = 16, TRANSPOSED_TILE = 1024, POOR_TILE = 128 };
+enum { TRANSPOSED_ROWS = 16, TRANSPOSED_TILE = 1024, TRANSPOSED_COPY = 4096, POOR_TILE = 128 };
 
 /* The axis along which some operand is packed although it strides along the innermost; or -1. */
 static int transposed_axis(const Layout *layout)
@@ -41,16 +41,17 @@ static int even_extent(int64_t size, int room)
     return (int)pieces_of(groups, pieces_of(groups, most)) * GROUP_SIZE;
 }
 
-static void choose_tile(Tiling *tiling, const Layout *layout, int block)
+static void choose_tile(Tiling *tiling, const Layout *layout, int block, int widest)
 {
     int inner = tiling->column_axis = layout->rank - 1;
     int transposed = transposed_axis(layout);
     tiling->row_axis = transposed >= 0 ? transposed : filling_axis(layout);
     int64_t height = inner > 0 ? layout->shape[tiling->row_axis] : 1;
-    int room = block;
+    int room = widest;
     if (transposed >= 0) {
-        block = (int)least_of(block, TRANSPOSED_TILE);
-        room = block / (int)least_of(height, TRANSPOSED_ROWS);
+        block = block > BLOCK_SIZE ? TRANSPOSED_COPY : (int)least_of(block, TRANSPOSED_TILE);
+        room = block /
+               (int)least_of(height, TRANSPOSED_ROWS * greatest_of(block / TRANSPOSED_TILE, 1));
     }
     tiling->width = even_extent(layout->shape[inner], room);
     tiling->rows = even_extent(height, block / tiling->width);
@@ -71,9 +72,9 @@ static void add_cuts(Tiling *tiling, const Layout *layout, DimSet axes)
     }
 }
 
-void tiling_choose(Tiling *tiling, const Layout *layout, int block)
+void tiling_choose(Tiling *tiling, const Layout *layout, int block, int widest)
 {
-    if (layout->rank == 1 && layout->shape[0] <= block) { /* small tensors, in loops */
+    if (layout->rank == 1 && layout->shape[0] <= widest) { /* small tensors, in loops */
         tiling->row_axis = -1;
         tiling->column_axis = 0;
         tiling->rank = tiling->rows = 1;
@@ -82,7 +83,7 @@ void tiling_choose(Tiling *tiling, const Layout *layout, int block)
         tiling->count = tiling->per_result = 1;
         return;
     }
-    choose_tile(tiling, layout, block);
+    choose_tile(tiling, layout, block, widest);
     tiling->rank = 0;
     tiling->count = tiling->per_result = 1;
     add_cuts(tiling, layout, ~layout->reduced);

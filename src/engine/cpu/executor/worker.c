@@ -32,11 +32,24 @@ static inline void *go_home(Worker *worker, int plane)
     return worker->planes[plane] = worker->homes + worker->job->schedule->homes[plane];
 }
 
-/* With `borrowing`, kernels may work on the tensors' own memory. */
-static inline void load(Worker *worker, const Step *step, int count, bool borrowing)
+static inline bool can_read_groups(const Worker *worker, int slot, int count)
+{
+    const Job *job = worker->job;
+    return count % GROUP_SIZE == 0 ||
+           (job->tiling.count > 1 &&
+            worker->cursor.offsets[slot] + count + GROUP_SIZE <= job->ends[slot]);
+}
+
+static inline bool can_write_groups(const Worker *worker, int slot, int count)
+{
+    return count % GROUP_SIZE == 0 || (worker->has_slack && worker->job->flat[slot]);
+}
+
+/* Where they can, kernels work on the tensors' own memory. */
+static inline void load(Worker *worker, const Step *step, int count)
 {
     char *run = packed_run(worker, step);
-    if (run && borrowing && step->native) {
+    if (run && step->native && can_read_groups(worker, step->slot, count)) {
         worker->planes[step->wiring.out[0]] = run;
         return;
     }
@@ -59,27 +72,46 @@ static inline void store(Worker *worker, const Step *step, int count)
         Tile tile = worker_tile(worker, step->slot, step->element_size);
         step->move(&tile, real, imag);
     } else if (job->streaming) {
+        void *elements = step->native ? real : worker_spare(worker, SPARE_STAGING).first;
         if (!step->native)
-            step->move_run(worker->spare, count, real, imag);
-        job->schedule->moves->stream(run, step->native ? real : worker->spare,
-                                     (size_t)count * step->element_size);
+            step->move_run(elements, count, real, imag);
+        job->schedule->moves->stream(run, elements, (size_t)count * step->element_size);
     } else if (real != run) {
         step->move_run(run, count, real, imag);
     }
 }
 
 /* Points the planes that end in a tensor at that tensor, so that storing them costs nothing. */
-static void aim_results(Worker *worker, bool borrowing)
+static void aim_results(Worker *worker, int count)
 {
     const Schedule *schedule = worker->job->schedule;
     for (int index = schedule->first_store; index < schedule->step_count; index++) {
         const Step *step = &schedule->steps[index];
-        char *run = step->direct && borrowing ? packed_run(worker, step) : NULL;
+        bool fits = step->direct && can_write_groups(worker, step->slot, count);
+        char *run = fits ? packed_run(worker, step) : NULL;
         if (run)
             worker->planes[step->wiring.in[0]] = run;
         else if (step->direct)
             go_home(worker, step->wiring.in[0]);
     }
+}
+
+static void gather(Worker *worker, const Step *step)
+{
+    const Operand *operands = worker->job->launch->layout.operands;
+    const Wiring *wiring = &step->wiring;
+    Tile bases = {operands[step->slot].data, 1, worker->cursor.rows * worker->cursor.width};
+    if (step->bases_slot >= 0) {
+        int64_t first =
+            operands[step->bases_slot].origin + worker->cursor.offsets[step->bases_slot];
+        bases = worker_tile(worker, step->bases_slot, 0);
+        bases.data = operands[step->slot].data + first * step->element_size;
+    }
+    Tile offsets = step->offsets_slot >= 0
+                       ? worker_tile(worker, step->offsets_slot, sizeof(int64_t))
+                       : (Tile){worker->planes[wiring->in[0]], .row_stride = bases.width, 1};
+    step->gather(&bases, &offsets, worker->planes[wiring->out[0]],
+                 wiring->out[1] == NO_PLANE ? NULL : worker->planes[wiring->out[1]]);
 }
 
 static void run_rare_step(Worker *worker, const Step *step, int count)
@@ -91,8 +123,7 @@ static void run_rare_step(Worker *worker, const Step *step, int count)
         if (memchr(worker->planes[wiring->in[0]], 1, (size_t)count))
             __atomic_store_n(&launch->fault, step->fault, __ATOMIC_RELAXED);
     } else if (step->action == ACTION_GATHER) {
-        step->gather(operand->data, worker->planes[wiring->in[0]], count,
-                     go_home(worker, wiring->out[0]), go_home(worker, wiring->out[1]));
+        gather(worker, step);
     } else {
         Tile tile = worker_tile(worker, step->slot, 0);
         int64_t origin = operand->origin + worker->cursor.offsets[step->slot];
@@ -105,10 +136,10 @@ void worker_run_tile(Worker *worker)
     const Job *job = worker->job;
     const Schedule *schedule = job->schedule;
     int count = worker->cursor.rows * worker->cursor.width;
-    /* Kernels read and write whole groups; and in place, a result would land on its own input. */
-    bool borrowing = count % GROUP_SIZE == 0 && !job->launch->in_place;
-    if (!job->streaming && (borrowing || job->tiling.count > 1))
-        aim_results(worker, borrowing);
+    /* In place, a result would land on an input that is still needed. */
+    if (!job->streaming && !job->launch->in_place &&
+        (count % GROUP_SIZE == 0 || job->tiling.count > 1))
+        aim_results(worker, count);
     Prefetcher prefetcher;
     bool prefetching = job->line_count > 0;
     if (prefetching)
@@ -120,7 +151,7 @@ void worker_run_tile(Worker *worker)
         if (step->action == ACTION_APPLY)
             step->kernel(worker->planes, &step->wiring, count);
         else if (step->action == ACTION_LOAD)
-            load(worker, step, count, borrowing);
+            load(worker, step, count);
         else if (step->action == ACTION_STORE)
             store(worker, step, count);
         else
@@ -167,12 +198,14 @@ void worker_begin(Worker *worker, const Job *job, int thread)
     char *homes = job->scratch + (size_t)thread * job->scratch_size + SPARE_BYTES;
     void **planes = (void **)(homes + schedule->plane_bytes);
     worker->job = job;
-    worker->spare = homes - SPARE_BYTES;
+    worker->has_slack = false;
     worker->homes = homes;
     worker->planes = planes;
     const int *offsets = schedule->homes;
     for (int plane = job->launch->program->plane_count - 1; plane >= 0; plane--)
         planes[plane] = homes + offsets[plane];
-    for (int index = 0; index < schedule->uniform_count; index++)
-        run_uniform_step(worker, &schedule->steps[index], job->tiling.rows * job->tiling.width);
+    int count = job->tiling.rows * job->tiling.width, group = (int)least_of(count, GROUP_SIZE);
+    for (const Step *step = schedule->steps; step < schedule->steps + schedule->uniform_count;
+         step++)
+        run_uniform_step(worker, step, step->is_still ? group : count);
 }

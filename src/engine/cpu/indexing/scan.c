@@ -34,6 +34,12 @@ static int64_t columns_in_band(int64_t columns, int64_t batches, int threads)
     return pieces_of(columns, bands);
 }
 
+/* Enough for a call to be worth its cost. */
+static int64_t rows_in_band(int64_t length)
+{
+    return pieces_of(MOST_LINES / FEW_LINES, length) * FEW_LINES;
+}
+
 bool cpu_scan(Context *context, const RoutineCall *call)
 {
     const ScanOptions *options = call->options;
@@ -50,7 +56,7 @@ bool cpu_scan(Context *context, const RoutineCall *call)
                    .size = dtype_size(result->dtype)};
     if (columns == 1) { /* the lines are whole rows, all in one batch */
         job.first.spacing = length;
-        job.first.lines = (int)least_of(FEW_LINES, pieces_of(batches, threads));
+        job.first.lines = (int)least_of(rows_in_band(length), pieces_of(batches, threads));
         job.lines = batches;
         batches = 1;
     } else {

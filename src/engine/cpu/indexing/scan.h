@@ -7,8 +7,8 @@
 
 enum { FEW_LINES = 4, MOST_LINES = 1024 };
 
-/* Lines that are scanned side by side, so that none waits for its own last result. They begin
- * `spacing` elements apart, which is 1 unless they are few. Source and target may be the same. */
+/* Lines that are scanned side by side, so that none waits for its own last result: all at once if
+ * their `spacing` is 1, and otherwise a few at a time. Source and target may be the same. */
 typedef struct Band {
     const void *source;
     void *target;

@@ -21,6 +21,19 @@ QUICK void R(binary)(KERNEL_PARAMETERS, T (*function)(T, T))
         out[i] = function(a[i], b[i]);
 }
 
+QUICK void R(arithmetic)(KERNEL_PARAMETERS, T (*function)(T, T))
+{
+    const T *a = INPUT(0), *b = INPUT(1);
+    T *out = OUTPUT(0), *end = out + count;
+    int64_t a_step = ADVANCE(0), b_step = ADVANCE(1);
+    do {
+#pragma omp simd
+        for (int i = 0; i < LINE_LENGTH; i++)
+            out[i] = function(a[i], b[i]);
+        a += a_step, b += b_step, out += LINE_LENGTH;
+    } while (out < end);
+}
+
 QUICK void R(compare)(KERNEL_PARAMETERS, bool (*function)(T, T))
 {
     const T *a = INPUT(0), *b = INPUT(1);
@@ -101,7 +114,7 @@ QUICK void R(into_f64)(KERNEL_PARAMETERS, double (*function)(T))
     X(TO_I32, to_i32, into_i32) X(TO_I64, to_i64, into_i64) X(TO_U64, to_u64, into_u64) \
     X(TO_F32, to_f32, into_f32) X(TO_F64, to_f64, into_f64)
 #define NUMERIC_OPS(X) \
-    X(ADD, add, binary) X(SUB, sub, binary) X(MUL, mul, binary) \
+    X(ADD, add, arithmetic) X(SUB, sub, arithmetic) X(MUL, mul, arithmetic) \
     X(NEG, neg, unary) X(ABS, abs, unary) X(SIGN, sign, unary) \
-    X(MAXIMUM, maximum, binary) X(MINIMUM, minimum, binary)
+    X(MAXIMUM, maximum, arithmetic) X(MINIMUM, minimum, arithmetic)
 /* clang-format on */

@@ -13,6 +13,10 @@
 #define INPUT(index) planes[wiring->in[index]]
 #define OUTPUT(index) planes[wiring->out[index]]
 
+/* Elements from one line of an input to the next: see Wiring. */
+#define LINE_LENGTH ((int)(64 / sizeof(T)))
+#define ADVANCE(index) (wiring->still >> (index)&1 ? 0 : LINE_LENGTH)
+
 /* A list of ops has rows X(CONSTANT, name, loop). AS_KERNEL names the loop's instance for a row,
  * with APPLY(op, name) as the functions to give it, and AS_CASE finds that instance. */
 #define AS_KERNEL(constant, name, loop)                        \
@@ -39,5 +43,6 @@ QUICK int padded(int count, size_t element_size)
 
 Kernel *ISA_NAME(find_integer_kernel)(ScalarOp op, Lane lane);
 Kernel *ISA_NAME(find_real_kernel)(ScalarOp op, Lane lane);
+Kernel *ISA_NAME(find_chain_kernel)(Chain chain, Lane lane);
 Kernel *ISA_NAME(find_complex_kernel)(ScalarOp op, Lane lane);
 Kernel *ISA_NAME(find_random_kernel)(ScalarOp op, Lane lane);

@@ -1,11 +1,12 @@
 #include "engine/cpu/matrices.h"
 
 #include "engine/cpu/vector/simd.h"
+#include "engine/cpu/vector/transpose.h"
 #include "engine/math/half.h"
 
-/* A transposed source is read this many columns at a time: few enough to stay in the cache even
- * when their stride is a power of two. */
-enum { BAND = 8, AHEAD = 2, CACHE_LINE = 64 };
+/* A strided source is read this many columns at a time: few enough to stay in the cache even when
+ * their stride is a power of two. */
+enum { BAND = 8 };
 
 ALWAYS_INLINE void move(Dtype dtype, int size, char *restrict target, const char *restrict source)
 {
@@ -44,27 +45,22 @@ ALWAYS_INLINE void move_run(Dtype dtype, int size, char *restrict target,
     }
 }
 
-/* No prefetcher follows short runs that lie far apart, so a later band's are asked for. */
-ALWAYS_INLINE void fetch_band(const char *first, int64_t column_stride)
-{
-    UNROLLED
-    for (int column = 0; column < BAND; column++)
-        __builtin_prefetch(first + column * column_stride);
-}
-
 ALWAYS_INLINE void pack_as(Dtype dtype, int size, Matrices target, Matrices source, int64_t count,
                            int64_t rows, int64_t columns)
 {
     int64_t widened = size < 4 ? 4 : size, band = source.column_stride == size ? columns : BAND;
     for (int64_t matrix = 0; matrix < count; matrix++) {
+        if (size >= 4 && source.row_stride == size && source.column_stride != size && rows > 1) {
+            Sheet to = sheet_of(matrices_at(&target, matrix, 0, 0), target.row_stride);
+            Sheet from = sheet_of(matrices_at(&source, matrix, 0, 0), source.column_stride);
+            ISA_NAME(transpose)(size, &to, &from, columns, rows);
+            continue;
+        }
         for (int64_t first = 0; first < columns; first += band) {
             int64_t width = columns - first < band ? columns - first : band;
             const char *from = matrices_at(&source, matrix, 0, first);
             char *to = matrices_at(&target, matrix, 0, first);
-            bool fetches = source.row_stride == size && first + (AHEAD + 1) * band <= columns;
             for (int64_t row = 0; row < rows; row++) {
-                if (fetches && row % (CACHE_LINE / size) == 0)
-                    fetch_band(from + AHEAD * BAND * source.column_stride, source.column_stride);
                 if (source.column_stride == size) {
                     move_run(dtype, size, to, from, width);
                 } else {

@@ -1,82 +1,268 @@
-/* How two elements of TYPE combine in each reduction; into a TOTAL, for sums and products. */
+/* Template: the reductions of elements of TYPE. They are combined as RUNNING values within one
+ * call, and then into totals of type TOTAL, whose instance has the suffix TOTAL_SUFFIX. */
+
+#ifndef TOTAL
+#define TOTAL TYPE
+#define TOTAL_SUFFIX SUFFIX
+#endif
+#ifndef RUNNING
+#define RUNNING TOTAL
+#endif
+
+#ifdef FLOATING
+#define IS_NAN(value) isnan(value)
+#else
+#define IS_NAN(value) false
+#endif
 
 /* Whether the challenger displaces the holder. Nan beats every number. */
-ALWAYS_INLINE bool TYPED(beats)(TYPE challenger, TYPE holder, bool greatest)
+ALWAYS_INLINE bool TYPED(beats)(Way way, RUNNING challenger, RUNNING holder)
 {
-    bool no_better = greatest ? challenger <= holder : challenger >= holder;
-#ifdef FLOATING
-    no_better |= isnan(holder);
-#endif
-    return !no_better;
+    bool no_better = way == WAY_MAX ? challenger <= holder : challenger >= holder;
+    return !(no_better | IS_NAN(holder));
 }
 
-ALWAYS_INLINE void TYPED(extreme)(Pair into, int64_t to, Pair from, int64_t at, bool greatest)
+ALWAYS_INLINE void TYPED(combine)(Way way, RUNNING *real, RUNNING *imag, RUNNING next_real,
+                                  RUNNING next_imag)
 {
-    TYPE holder = ((TYPE *)into.first)[to], challenger = ((TYPE *)from.first)[at];
-    ((TYPE *)into.first)[to] = TYPED(beats)(challenger, holder, greatest) ? challenger : holder;
+    RUNNING held = *real;
+    if (way == WAY_SUM) {
+        *real = held + next_real;
+    } else if (way == WAY_PROD) {
+        *real = held * next_real;
+    } else if (way == WAY_COMPLEX_PROD) {
+        /* A product starts from 1, which must not turn an infinite part into nan by 0 * inf. */
+        bool is_first = (held == 1) & (*imag == 0);
+        *real = is_first ? next_real : held * next_real - *imag * next_imag;
+        *imag = is_first ? next_imag : held * next_imag + *imag * next_real;
+    } else {
+        RUNNING extreme = way == WAY_MAX ? (next_real > held ? next_real : held)
+                                         : (next_real < held ? next_real : held);
+        *real = IS_NAN(next_real) ? next_real : extreme;
+    }
 }
 
-ALWAYS_INLINE void TYPED(locate)(Pair into, int64_t to, Pair from, int64_t at, bool greatest)
+ALWAYS_INLINE RUNNING TYPED(real_at)(const Lines *lines, int64_t at)
 {
-    TYPE holder = ((TYPE *)into.first)[to], challenger = ((TYPE *)from.first)[at];
-    int64_t held = ((int64_t *)into.second)[to], offered = ((int64_t *)from.second)[at];
-    bool wins = TYPED(beats)(challenger, holder, greatest) |
-                (!TYPED(beats)(holder, challenger, greatest) & (offered < held));
-    ((TYPE *)into.first)[to] = wins ? challenger : holder;
-    ((int64_t *)into.second)[to] = wins ? offered : held;
+    return (RUNNING)((const TYPE *)lines->start.first)[at];
 }
 
-ALWAYS_INLINE void TYPED(max)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE RUNNING TYPED(imag_at)(Way way, const Lines *lines, int64_t at)
 {
-    TYPED(extreme)(into, to, from, at, true);
+    return way == WAY_COMPLEX_PROD ? (RUNNING)((const TYPE *)lines->start.second)[at] : 0;
 }
 
-ALWAYS_INLINE void TYPED(min)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(take_in)(Way way, RUNNING *real, RUNNING *imag, const Lines *lines,
+                                  int64_t at)
 {
-    TYPED(extreme)(into, to, from, at, false);
+    TYPED(combine)(way, real, imag, TYPED(real_at)(lines, at), TYPED(imag_at)(way, lines, at));
 }
 
-ALWAYS_INLINE void TYPED(argmax)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(add_to_total)(Way way, Pair totals, int at, RUNNING real, RUNNING imag)
 {
-    TYPED(locate)(into, to, from, at, true);
+    TOTAL *total_imag = way == WAY_COMPLEX_PROD ? (TOTAL *)totals.second + at : NULL;
+    EXPAND(combine, TOTAL_SUFFIX)(way, (TOTAL *)totals.first + at, total_imag, real, imag);
 }
 
-ALWAYS_INLINE void TYPED(argmin)(Pair into, int64_t to, Pair from, int64_t at)
+/* What a loop keeps in registers. */
+typedef struct {
+    RUNNING real[STRANDS], imag[STRANDS];
+} TYPED(Strands);
+
+ALWAYS_INLINE void TYPED(fetch)(const Lines *lines, int64_t at)
 {
-    TYPED(locate)(into, to, from, at, false);
+    for (int byte = 0; byte < STRANDS * (int)sizeof(TYPE); byte += 64)
+        prefetch_from((const TYPE *)lines->start.first + at, lines->ahead + byte);
 }
 
-#ifdef TOTAL
-ALWAYS_INLINE void TYPED(sum)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(begin)(Way way, TYPED(Strands) * strands, const Lines *lines, int64_t at)
 {
-    ((TOTAL *)into.first)[to] += ((TYPE *)from.first)[at];
+    TYPED(fetch)(lines, at);
+    EACH_STRAND(strand)
+    {
+        strands->real[strand] = TYPED(real_at)(lines, at + strand);
+        strands->imag[strand] = TYPED(imag_at)(way, lines, at + strand);
+    }
 }
 
-ALWAYS_INLINE void TYPED(prod)(Pair into, int64_t to, Pair from, int64_t at)
+/* Takes in the elements from `at` on, but for the first few, which are `skipped`. */
+ALWAYS_INLINE void TYPED(extend)(Way way, TYPED(Strands) * strands, const Lines *lines, int64_t at,
+                                 int skipped)
 {
-    ((TOTAL *)into.first)[to] *= ((TYPE *)from.first)[at];
+    TYPED(fetch)(lines, at);
+    EACH_STRAND(strand)
+    {
+        RUNNING real = strands->real[strand], imag = strands->imag[strand];
+        TYPED(take_in)(way, &real, &imag, lines, at + strand);
+        strands->real[strand] = strand < skipped ? strands->real[strand] : real;
+        strands->imag[strand] = strand < skipped ? strands->imag[strand] : imag;
+    }
 }
-#endif
 
-#ifdef FLOATING
-ALWAYS_INLINE void TYPED(sum_complex)(Pair into, int64_t to, Pair from, int64_t at)
+ALWAYS_INLINE void TYPED(halve)(Way way, TYPED(Strands) * strands, int half)
 {
-    ((TOTAL *)into.first)[to] += ((TYPE *)from.first)[at];
-    ((TOTAL *)into.second)[to] += ((TYPE *)from.second)[at];
+    RUNNING *real = strands->real, *imag = strands->imag;
+#pragma omp simd
+    for (int strand = 0; strand < half; strand++)
+        TYPED(combine)(way, &real[strand], &imag[strand], real[half + strand], imag[half + strand]);
 }
 
-ALWAYS_INLINE void TYPED(prod_complex)(Pair into, int64_t to, Pair from, int64_t at)
+/* All of the line that begins at `start`, combined. The last strands overlap those before. */
+ALWAYS_INLINE RUNNING TYPED(collapse)(Way way, const Lines *lines, int64_t start, RUNNING *imag)
 {
-    TOTAL re = ((TOTAL *)into.first)[to], im = ((TOTAL *)into.second)[to];
-    TOTAL other_re = ((TYPE *)from.first)[at], other_im = ((TYPE *)from.second)[at];
-    /* A product starts from 1, which must not turn an infinite part into nan through 0 * inf. */
-    bool first = (re == 1) & (im == 0);
-    ((TOTAL *)into.first)[to] = first ? other_re : re * other_re - im * other_im;
-    ((TOTAL *)into.second)[to] = first ? other_im : re * other_im + im * other_re;
+    if (lines->length < STRANDS) {
+        RUNNING real = TYPED(real_at)(lines, start);
+        *imag = TYPED(imag_at)(way, lines, start);
+        for (int64_t at = start + 1; at < start + lines->length; at++)
+            TYPED(take_in)(way, &real, imag, lines, at);
+        return real;
+    }
+    int at = STRANDS, last = lines->length - STRANDS;
+    TYPED(Strands) strands;
+    TYPED(begin)(way, &strands, lines, start);
+    for (; at <= last; at += STRANDS)
+        TYPED(extend)(way, &strands, lines, start + at, 0);
+    if (at < lines->length)
+        TYPED(extend)(way, &strands, lines, start + last, at - last);
+    TYPED(halve)(way, &strands, STRANDS / 2);
+    TYPED(halve)(way, &strands, STRANDS / 4);
+    TYPED(halve)(way, &strands, STRANDS / 8);
+    TYPED(halve)(way, &strands, STRANDS / 16);
+    TYPED(halve)(way, &strands, STRANDS / 32);
+    *imag = strands.imag[0];
+    return strands.real[0];
+}
+
+ALWAYS_INLINE void TYPED(along)(Way way, Pair totals, const Lines *lines)
+{
+    for (int line = 0; line < lines->count; line++) {
+        RUNNING imag, real = TYPED(collapse)(way, lines, line * lines->pitch, &imag);
+        TYPED(add_to_total)(way, totals, line, real, imag);
+    }
+}
+
+ALWAYS_INLINE void TYPED(across)(Way way, Pair totals, const Lines *lines)
+{
+    int done = 0;
+    for (; lines->count > 1 && lines->length >= STRANDS && done < lines->length; done += STRANDS) {
+        int first = (int)least_of(done, lines->length - STRANDS);
+        TYPED(Strands) strands;
+        TYPED(begin)(way, &strands, lines, first);
+        for (int line = 1; line < lines->count; line++)
+            TYPED(extend)(way, &strands, lines, line * lines->pitch + first, 0);
+        TYPED(Strands) ends = strands;
+#pragma omp simd
+        for (int strand = done - first; strand < STRANDS; strand++)
+            TYPED(add_to_total)(way, totals, first + strand, ends.real[strand], ends.imag[strand]);
+    }
+    for (int line = 0; !done && line < lines->count; line++) {
+        int64_t start = line * lines->pitch;
+#pragma omp simd
+        for (int at = 0; at < lines->length; at++) {
+            RUNNING imag = TYPED(imag_at)(way, lines, start + at);
+            TYPED(add_to_total)(way, totals, at, TYPED(real_at)(lines, start + at), imag);
+        }
+    }
+}
+
+#ifdef INDEX
+/* Of equal extremes the one at the lesser position stands. */
+ALWAYS_INLINE void TYPED(challenge)(Way way, Pair totals, int at, TYPE value, int64_t position)
+{
+    TYPE holder = ((TYPE *)totals.first)[at];
+    int64_t held = ((int64_t *)totals.second)[at];
+    bool wins =
+        TYPED(beats)(way, value, holder) | (!TYPED(beats)(way, holder, value) & (position < held));
+    ((TYPE *)totals.first)[at] = wins ? value : holder;
+    ((int64_t *)totals.second)[at] = wins ? position : held;
+}
+
+ALWAYS_INLINE void TYPED(locate_join)(Way way, Pair totals, const Lines *lines)
+{
+    const int64_t *positions = lines->start.second;
+#pragma omp simd
+    for (int at = 0; at < lines->length; at++)
+        TYPED(challenge)(way, totals, at, TYPED(real_at)(lines, at), positions[at]);
+}
+
+ALWAYS_INLINE int TYPED(first_like)(const TYPE *line, int length, TYPE extreme)
+{
+    for (int first = 0;; first += SEARCHED) {
+        INDEX found = SEARCHED;
+        int count = (int)least_of(SEARCHED, length - first);
+#pragma omp simd reduction(min : found)
+        for (INDEX at = 0; at < count; at++) {
+            TYPE value = line[first + at];
+            INDEX offered = (value == extreme) | IS_NAN(value) ? at : SEARCHED;
+            found = offered < found ? offered : found;
+        }
+        if (found < SEARCHED || first + count == length)
+            return first + (int)found;
+    }
+}
+
+/* Few lines improve on those before them, so the extreme is found first and its place later. */
+ALWAYS_INLINE void TYPED(locate_along)(Way way, Pair totals, const Lines *lines)
+{
+    for (int line = 0; line < lines->count; line++) {
+        TYPE unused, extreme = TYPED(collapse)(way, lines, line * lines->pitch, &unused);
+        if (TYPED(beats)(way, ((TYPE *)totals.first)[line], extreme))
+            continue;
+        int at = TYPED(first_like)((const TYPE *)lines->start.first + line * lines->pitch,
+                                   lines->length, extreme);
+        int64_t position = lines->position + line * lines->line_step + at * lines->step;
+        TYPED(challenge)(way, totals, line, extreme, position);
+    }
+}
+
+ALWAYS_INLINE void TYPED(locate_strands)(Way way, Pair totals, const Lines *lines, int first,
+                                         int count)
+{
+    TYPE best[STRANDS];
+    INDEX best_lines[STRANDS];
+    TYPED(fetch)(lines, first);
+#pragma omp simd
+    for (int strand = 0; strand < count; strand++) {
+        best[strand] = TYPED(real_at)(lines, first + strand);
+        best_lines[strand] = 0;
+    }
+    for (INDEX line = 1; line < lines->count; line++) {
+        TYPED(fetch)(lines, line * lines->pitch + first);
+#pragma omp simd
+        for (int strand = 0; strand < count; strand++) {
+            TYPE value = TYPED(real_at)(lines, line * lines->pitch + first + strand);
+            bool wins = TYPED(beats)(way, value, best[strand]);
+            best[strand] = wins ? value : best[strand];
+            best_lines[strand] = wins ? line : best_lines[strand];
+        }
+    }
+#pragma omp simd
+    for (int strand = 0; strand < count; strand++) {
+        int64_t position = lines->position + best_lines[strand] * lines->line_step +
+                           (first + strand) * lines->step;
+        TYPED(challenge)(way, totals, first + strand, best[strand], position);
+    }
+}
+
+/* The last strands overlap those before: a second challenge changes nothing. */
+ALWAYS_INLINE void TYPED(locate_across)(Way way, Pair totals, const Lines *lines)
+{
+    if (lines->length < STRANDS) {
+        TYPED(locate_strands)(way, totals, lines, 0, lines->length);
+        return;
+    }
+    for (int done = 0; done < lines->length; done += STRANDS) {
+        int first = (int)least_of(done, lines->length - STRANDS);
+        TYPED(locate_strands)(way, totals, lines, first, STRANDS);
+    }
 }
 #endif
 
 #undef TYPE
-#undef TOTAL
-#undef FLOATING
 #undef SUFFIX
+#undef TOTAL
+#undef TOTAL_SUFFIX
+#undef RUNNING
+#undef INDEX
+#undef FLOATING
+#undef IS_NAN

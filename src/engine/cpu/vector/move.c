@@ -7,10 +7,13 @@
 #endif
 
 #include "engine/cpu/executor/movement.h"
+#include "engine/cpu/vector/transpose.h"
 #include "engine/math/half.h"
 
 /* Rows shorter than this are not worth a vector loop each. */
 enum { NARROW = 8 };
+
+enum { WORTH_TURNING = 64 }; /* elements of a tile */
 
 ALWAYS_INLINE int parts_of(Dtype dtype)
 {
@@ -85,17 +88,35 @@ ALWAYS_INLINE void move_element(Direction direction, Dtype dtype, Pair planes, i
     }
 }
 
+ALWAYS_INLINE void move_some(Direction direction, Dtype dtype, Pair planes, int at, void *data,
+                             int64_t offset, int64_t stride, int count)
+{
+#pragma omp simd
+    for (int column = 0; column < count; column++)
+        move_element(direction, dtype, planes, at + column, data, offset + column * stride);
+}
+
+/* The last group overlaps the one before, which costs less than a tail of single elements. */
+ALWAYS_INLINE void move_row(Direction direction, Dtype dtype, Pair planes, int at, void *data,
+                            int64_t offset, int64_t stride, int count)
+{
+    int whole = count & -GROUP_SIZE, last = count - GROUP_SIZE;
+    if (!whole) {
+        move_some(direction, dtype, planes, at, data, offset, stride, count % GROUP_SIZE);
+        return;
+    }
+    move_some(direction, dtype, planes, at, data, offset, stride, whole);
+    if (whole < count)
+        move_some(direction, dtype, planes, at + last, data, offset + last * stride, stride,
+                  GROUP_SIZE);
+}
+
 ALWAYS_INLINE void move_rows(Direction direction, Dtype dtype, Tile tile, int64_t stride,
                              Pair planes)
 {
-    for (int row = 0; row < tile.rows; row++) {
-        int at = row * tile.width;
-        int64_t offset = row * tile.row_stride;
-#pragma omp simd
-        for (int column = 0; column < tile.width; column++)
-            move_element(direction, dtype, planes, at + column, tile.data,
-                         offset + column * stride);
-    }
+    for (int row = 0; row < tile.rows; row++)
+        move_row(direction, dtype, planes, row * tile.width, tile.data, row * tile.row_stride,
+                 stride, tile.width);
 }
 
 /* Any strides, one element at a time, along whichever side is the longer or the closer packed. */
@@ -146,9 +167,7 @@ ALWAYS_INLINE void move_run(Direction direction, Dtype dtype, void *data, int co
         }
         return;
     }
-#pragma omp simd
-    for (int at = 0; at < count; at++)
-        move_element(direction, dtype, planes, at, data, at);
+    move_row(direction, dtype, planes, 0, data, 0, 1, count);
 }
 
 /* Fills planes with copies of their first row, doubling what is done each time. */
@@ -159,6 +178,26 @@ static void repeat_row(Pair planes, int row_bytes, int bytes, int parts)
         for (int done = row_bytes; done < bytes; done *= 2)
             memcpy(plane + done, plane, (size_t)(done < bytes - done ? done : bytes - done));
     }
+}
+
+/* Whether the parts of an element are in memory as they are in a plane, and can be transposed. */
+ALWAYS_INLINE bool is_turnable(Dtype dtype)
+{
+    return dtype == DTYPE_INT32 || dtype == DTYPE_FLOAT32 || dtype == DTYPE_COMPLEX64 ||
+           (plane_size(dtype) == 8 && dtype != DTYPE_UINT32);
+}
+
+/* A tile whose columns are packed. Down each, the parts of complex elements alternate. */
+ALWAYS_INLINE void move_turned(Direction direction, Dtype dtype, Tile tile, Pair planes)
+{
+    int size = plane_size(dtype), parts = parts_of(dtype);
+    Sheet columns = sheet_of(tile.data, tile.stride * parts * size);
+    Sheet rows = parts == 2 ? (Sheet){planes.first, planes.second, tile.width * size}
+                            : sheet_of(planes.first, tile.width * size);
+    if (direction == LOADING)
+        ISA_NAME(transpose)(size, &rows, &columns, tile.width, tile.rows * parts);
+    else
+        ISA_NAME(transpose)(size, &columns, &rows, tile.rows * parts, tile.width);
 }
 
 ALWAYS_INLINE void move(Direction direction, Dtype dtype, Tile tile, Pair planes)
@@ -177,6 +216,12 @@ ALWAYS_INLINE void move(Direction direction, Dtype dtype, Tile tile, Pair planes
         move_rows(direction, dtype, tile, 1, planes);
     else if (tile.width >= NARROW && tile.stride == 0 && direction == LOADING)
         move_rows(direction, dtype, tile, 0, planes);
+    else if (tile.width >= NARROW && tile.stride == -1 && direction == LOADING)
+        move_rows(direction, dtype, tile, -1, planes);
+    else if (tile.width >= NARROW && tile.stride == 2 && direction == LOADING)
+        move_rows(direction, dtype, tile, 2, planes);
+    else if (is_turnable(dtype) && tile.row_stride == 1 && tile.rows > 1 && count >= WORTH_TURNING)
+        move_turned(direction, dtype, tile, planes);
     else
         move_scattered(direction, dtype, tile, planes);
     if (repeats && count > tile.width)
@@ -184,30 +229,24 @@ ALWAYS_INLINE void move(Direction direction, Dtype dtype, Tile tile, Pair planes
                    parts_of(dtype));
 }
 
-static bool is_consecutive(const int64_t *positions, int count)
+ALWAYS_INLINE void gather(Dtype dtype, Tile bases, Tile offsets, Pair planes)
 {
-    if (positions[count - 1] - positions[0] != count - 1)
-        return false;
-    int64_t differences = 0;
-    for (int at = 1; at < count; at++)
-        differences |= positions[at] - positions[at - 1] - 1;
-    return differences == 0;
-}
-
-ALWAYS_INLINE void gather(Dtype dtype, MoveRun *load_run, const void *data,
-                          const int64_t *positions, int count, Pair planes)
-{
-    if (is_consecutive(positions, count)) { /* as when whole rows are chosen */
-        load_run((char *)data + positions[0] * dtype_size(dtype), count, planes.first,
-                 planes.second);
-        return;
-    }
-    pad(dtype, planes, count);
+    pad(dtype, planes, bases.rows * bases.width);
+    bool by_rows = offsets.stride == 0 && bases.stride == 1 && bases.width >= NARROW;
+    for (int row = 0; row < bases.rows; row++) {
+        const int64_t *offset = (const int64_t *)offsets.data + row * offsets.row_stride;
+        int64_t base = row * bases.row_stride;
+        int first = row * bases.width;
+        if (by_rows) {
+            move_row(LOADING, dtype, planes, first, bases.data, base + *offset, 1, bases.width);
+            continue;
+        }
 #pragma GCC unroll 4
-    for (int at = 0; at < count; at++) {
-        int64_t position = positions[at];
-        __asm__("" : "+r"(position)); /* gather instructions are slower than plain loads */
-        move_element(LOADING, dtype, planes, at, (void *)data, position);
+        for (int column = 0; column < bases.width; column++, base += bases.stride) {
+            int64_t position = base + offset[column * offsets.stride];
+            __asm__("" : "+r"(position)); /* gather instructions are slower than plain loads */
+            move_element(LOADING, dtype, planes, first + column, bases.data, position);
+        }
     }
 }
 
@@ -225,8 +264,8 @@ ALWAYS_INLINE void gather(Dtype dtype, MoveRun *load_run, const void *data,
     { move_run(LOADING, DTYPE_##name, data, count, (Pair){real, imag}); }                          \
     static void store_run_##name(void *data, int count, void *real, void *imag)                    \
     { move_run(STORING, DTYPE_##name, data, count, (Pair){real, imag}); }                          \
-    static void gather_##name(const void *data, const int64_t *at, int count, void *re, void *im)  \
-    { gather(DTYPE_##name, load_run_##name, data, at, count, (Pair){re, im}); }
+    static void gather_##name(const Tile *bases, const Tile *offsets, void *real, void *imag)      \
+    { gather(DTYPE_##name, *bases, *offsets, (Pair){real, imag}); }
 DTYPES(INSTANTIATE)
 /* clang-format on */
 

@@ -4,7 +4,7 @@
 
 /* clang-format off */
 #define PLAIN_OPS(X) \
-    COMMON_OPS(X) NUMERIC_OPS(X) X(DIV, div, binary) X(COPYSIGN, copysign, binary) \
+    COMMON_OPS(X) NUMERIC_OPS(X) X(DIV, div, arithmetic) X(COPYSIGN, copysign, binary) \
     X(FLOOR, floor, unary) X(CEIL, ceil, unary) X(ROUND, round, unary) X(TRUNC, trunc, unary) \
     X(SQUARED_HYPOT, squared_hypot, binary) X(SQRT, sqrt, unary) X(RSQRT, rsqrt, unary) \
     X(TRIGAMMA, trigamma, one_by_one) BY_WIDTH(F32_OPS(X), )
@@ -23,6 +23,8 @@
     X(SIGMOID, sigmoid, fused) X(SINC, sinc, fused) X(ERF, erf, fused) X(ERFC, erfc, fused) \
     X(DIGAMMA, digamma, fused)
 #define SLEEF_OPS(X) X(LGAMMA, lgamma, by_vectors) X(FACTORIAL, factorial, by_vectors)
+#define CHAINS(X) \
+    X(PRODUCT_PLUS) X(PRODUCT_MINUS) X(MINUS_PRODUCT) X(WHERE_EQ) X(WHERE_NE) X(WHERE_LT) X(WHERE_LE)
 /* clang-format on */
 
 /* SLEEF's functions are named by the vector function ABI: the instruction set, then the lanes. */
@@ -62,6 +64,11 @@ static Domain domain_of(ScalarOp op)
 #define VECTOR BY_WIDTH(Floats, Doubles)
 #define MATH_TEMPLATE "engine/cpu/vector/real_kernels_template.h"
 #include "engine/math/each_width.h"
+
+Kernel *ISA_NAME(find_chain_kernel)(Chain chain, Lane lane)
+{
+    return lane == LANE_F32 ? find_chain_f32(chain) : find_chain_f64(chain);
+}
 
 Kernel *ISA_NAME(find_real_kernel)(ScalarOp op, Lane lane)
 {

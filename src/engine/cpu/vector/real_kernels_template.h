@@ -118,6 +118,48 @@ QUICK_BINARY_OPS(AS_KERNEL)
 SLEEF_OPS(AS_KERNEL)
 #undef APPLY
 
+QUICK T R(chained)(Chain chain, T a, T b, T c, T d)
+{
+    switch (chain) {
+    case CHAIN_PRODUCT_PLUS: return a * b + c;
+    case CHAIN_PRODUCT_MINUS: return a * b - c;
+    case CHAIN_MINUS_PRODUCT: return c - a * b;
+    case CHAIN_WHERE_EQ: return a == b ? c : d;
+    case CHAIN_WHERE_NE: return a != b ? c : d;
+    case CHAIN_WHERE_LT: return a < b ? c : d;
+    default: return a <= b ? c : d;
+    }
+}
+
+QUICK void R(chain)(KERNEL_PARAMETERS, Chain chain)
+{
+    int last = chain >= CHAIN_WHERE_EQ ? 3 : 2;
+    const T *a = INPUT(0), *b = INPUT(1), *c = INPUT(2), *d = INPUT(last);
+    T *out = OUTPUT(0), *end = out + count;
+    int64_t a_step = ADVANCE(0), b_step = ADVANCE(1), c_step = ADVANCE(2), d_step = ADVANCE(last);
+    do {
+#pragma omp simd
+        for (int i = 0; i < LINE_LENGTH; i++)
+            out[i] = R(chained)(chain, a[i], b[i], c[i], d[i]);
+        a += a_step, b += b_step, c += c_step, d += d_step, out += LINE_LENGTH;
+    } while (out < end);
+}
+
+#define APPLY(op, name) CHAIN_##name
+#define AS_CHAIN(name) AS_KERNEL(name, name, chain)
+CHAINS(AS_CHAIN)
+#undef APPLY
+
+static Kernel *R(find_chain)(Chain chain)
+{
+#define AS_CHAIN_CASE(name) \
+    case CHAIN_##name: return R(name##_kernel);
+    switch (chain) {
+        CHAINS(AS_CHAIN_CASE)
+    default: return NULL;
+    }
+}
+
 static Kernel *R(find)(ScalarOp op)
 {
     switch (op) {

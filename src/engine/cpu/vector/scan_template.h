@@ -12,11 +12,11 @@ ALWAYS_INLINE Total NAME(combine)(Total total, Total next, Scan scan)
     return scan == SCAN_SUM ? total + next : total * next;
 }
 
-ALWAYS_INLINE void NAME(scan_lines)(const Band *band, int lines, int64_t spacing, Total *totals,
-                                    Scan scan)
+ALWAYS_INLINE void NAME(scan_lines)(const Band *band, int first, int lines, int64_t spacing,
+                                    Total *totals, Scan scan)
 {
-    const Element *source = band->source;
-    Element *target = band->target;
+    const Element *source = (const Element *)band->source + first * band->spacing;
+    Element *target = (Element *)band->target + first * band->spacing;
     int64_t length = band->length, stride = band->stride;
     for (int line = 0; line < lines; line++)
         totals[line] = target[line * spacing] = source[line * spacing];
@@ -35,12 +35,17 @@ ALWAYS_INLINE void NAME(scan_lines)(const Band *band, int lines, int64_t spacing
 ALWAYS_INLINE void NAME(scan)(const Band *band, Scan scan)
 {
     Total few[FEW_LINES], many[MOST_LINES];
-    switch (band->lines) {
-    case 1: NAME(scan_lines)(band, 1, 1, few, scan); break;
-    case 2: NAME(scan_lines)(band, 2, band->spacing, few, scan); break;
-    case 3: NAME(scan_lines)(band, 3, band->spacing, few, scan); break;
-    case FEW_LINES: NAME(scan_lines)(band, FEW_LINES, band->spacing, few, scan); break;
-    default: NAME(scan_lines)(band, band->lines, 1, many, scan); break;
+    if (band->spacing == 1 && band->lines > FEW_LINES) {
+        NAME(scan_lines)(band, 0, band->lines, 1, many, scan);
+        return;
+    }
+    for (int first = 0; first < band->lines; first += FEW_LINES) {
+        switch (band->lines - first) {
+        case 1: NAME(scan_lines)(band, first, 1, 1, few, scan); break;
+        case 2: NAME(scan_lines)(band, first, 2, band->spacing, few, scan); break;
+        case 3: NAME(scan_lines)(band, first, 3, band->spacing, few, scan); break;
+        default: NAME(scan_lines)(band, first, FEW_LINES, band->spacing, few, scan); break;
+        }
     }
 }
 

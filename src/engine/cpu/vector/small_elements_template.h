@@ -142,41 +142,6 @@ static inline Mask TYPED(not_finite)(const E *x, int length)
     return found;
 }
 
-/* A perfect shuffle of `length` vectors turns the highest bit of each number's index into the
- * lowest. After one for each bit of a lane's number, matrices in a row have become lanes. */
-static __attribute__((noinline)) void TYPED(zip)(REAL *restrict to, const REAL *restrict from,
-                                                 size_t length)
-{
-    size_t half = length * LANES / 2;
-    for (size_t at = 0; at < half; at++) {
-        to[2 * at] = from[at];
-        to[2 * at + 1] = from[half + at];
-    }
-}
-
-static __attribute__((noinline)) void TYPED(unzip)(REAL *restrict to, const REAL *restrict from,
-                                                   size_t length)
-{
-    size_t half = length * LANES / 2;
-    for (size_t at = 0; at < half; at++) {
-        to[at] = from[2 * at];
-        to[half + at] = from[2 * at + 1];
-    }
-}
-
-/* By selections: if lanes are assigned, GCC joins them in memory, and the load waits for them. */
-ALWAYS_INLINE V TYPED(spaced)(const REAL *x, int64_t step)
-{
-    V result = x[0] - (V){0};
-    UNROLLED
-    for (int lane = 1; lane < LANES; lane++) {
-        Mask only = {0};
-        only[lane] = -1;
-        result = TYPED(choose)(only, x[lane * step] - (V){0}, result);
-    }
-    return result;
-}
-
 /* Reads `count` matrices of `area` elements, from the `first` of an array. Idle lanes repeat the
  * first one. */
 ALWAYS_INLINE void TYPED(load_sized)(E *to, const void *array, int64_t first, int area, int count)
@@ -193,16 +158,10 @@ ALWAYS_INLINE void TYPED(load_sized)(E *to, const void *array, int64_t first, in
     }
     for (int at = 0; at < length; at++) /* the next group, while this one is worked on */
         __builtin_prefetch(from + (length + at) * LANES, 0, 2);
-    if (length % 2) { /* each load of a shuffle would straddle two stores, and wait for them */
-        for (int at = 0; at < length; at++)
-            ((V *)to)[at] = TYPED(spaced)(from + at, length);
-        return;
-    }
-    E spare[SMALL_SIDE * SMALL_WIDTH];
-    for (int left = __builtin_ctz(LANES); left > 0; left--) {
-        REAL *shuffled = (REAL *)(left % 2 ? to : spare);
-        TYPED(zip)(shuffled, from, length);
-        from = shuffled;
+    for (int at = 0; at < length; at += LANES) {
+        Sheet lanes = sheet_of((V *)to + at, sizeof(V));
+        Sheet matrices = sheet_of((REAL *)from + at, length * (int64_t)sizeof(REAL));
+        turn_square(sizeof(REAL), lanes, matrices, LANES, least_of(LANES, length - at));
     }
 }
 
@@ -211,7 +170,7 @@ static void TYPED(load)(E *to, const void *array, int64_t first, int area, int c
     TYPED(load_sized)(to, array, first, area, count);
 }
 
-/* The reverse, which overwrites its source. */
+/* The reverse. */
 static void TYPED(store)(E *elements, void *array, int64_t first, int area, int count)
 {
     int length = area * PARTS;
@@ -220,16 +179,13 @@ static void TYPED(store)(E *elements, void *array, int64_t first, int area, int 
         memcpy(to, from, sizeof(V));
         return;
     }
-    if (count < LANES || length % 2) {
+    if (count < LANES) {
         for (int lane = 0; lane < count; lane++)
             for (int at = 0; at < length; at++)
                 to[lane * length + at] = from[at * LANES + lane];
         return;
     }
-    E spare[SMALL_SIDE * SMALL_WIDTH];
-    for (int left = __builtin_ctz(LANES); left > 0; left--) {
-        REAL *shuffled = left == 1 ? to : (REAL *)(from == (REAL *)spare ? elements : spare);
-        TYPED(unzip)(shuffled, from, length);
-        from = shuffled;
-    }
+    Sheet lanes = sheet_of(from, sizeof(V)),
+          matrices = sheet_of(to, length * (int64_t)sizeof(REAL));
+    ISA_NAME(transpose)(sizeof(REAL), &matrices, &lanes, length, LANES);
 }

@@ -4,7 +4,7 @@
 #include <tgmath.h>
 
 #include "engine/cpu/linalg/taylor.h"
-#include "engine/cpu/vector/simd.h"
+#include "engine/cpu/vector/transpose.h"
 
 enum { SMALL_AREA = SMALL_SIDE * SMALL_SIDE, TINY_AREA = TINY_SIDE * TINY_SIDE };
 

@@ -100,24 +100,38 @@ static bool bind_flat(const Region *region, Layout *layout, bool reduces)
     return true;
 }
 
-/* Where it can, turns a flat layout of complex elements into one of their parts. */
+/* Whether the innermost axis is long, and packed in every complex operand. */
+static bool has_complex_runs(const Region *region, const Layout *layout)
+{
+    enum { LEAST_SUMMED = 1024 };
+    int inner = layout->rank - 1;
+    bool is_summed = layout->reduced & dim_bit(inner);
+    for (int index = 0; index < layout->operand_count - is_summed; index++)
+        if (dtype_is_complex(region->operands[index]->dtype) &&
+            layout->operands[index].strides[inner] != 1)
+            return false;
+    return !is_summed || layout->shape[inner] >= LEAST_SUMMED;
+}
+
+/* Where it can, turns a layout of complex elements into one of their parts. */
 static bool interleave(const Region *region, Layout *layout, Term *terms)
 {
     enum { WORTH_LOOKING = 64 };
     if (region->size < WORTH_LOOKING || region->device != DEVICE_CPU ||
         !dtype_is_complex(region->terms[region->count - 1].dtype) ||
-        !terms_as_interleaved(region->terms, region->count, terms))
+        !terms_as_interleaved(region->terms, region->count, terms) ||
+        !has_complex_runs(region, layout))
         return false;
-    if (!layout->reduced) {
-        layout->shape[0] *= 2;
-        return true;
-    }
-    /* The two parts are summed side by side, as the columns of a table. */
-    layout->shape[layout->rank++] = 2;
+    /* Along a sum, the two parts lie side by side as the columns of a table. */
+    if (layout->reduced & dim_bit(layout->rank - 1))
+        layout->shape[layout->rank++] = 1;
+    int inner = layout->rank - 1;
+    layout->shape[inner] *= 2;
     for (int index = 0; index < layout->operand_count; index++) {
         int64_t *strides = layout->operands[index].strides;
-        strides[1] = dtype_is_complex(region->operands[index]->dtype);
-        strides[0] *= 2;
+        strides[inner] = dtype_is_complex(region->operands[index]->dtype);
+        for (int axis = 0; axis < inner; axis++)
+            strides[axis] *= 2;
     }
     return true;
 }
@@ -164,7 +178,7 @@ static bool launch_bound(Graph *graph, const Region *region)
     const Term *terms = region->terms;
     if (!bind_flat(region, &launch.layout, reduces))
         bind_strided(region, &launch.layout, reduces);
-    else if (interleave(region, &launch.layout, interleaved))
+    if (interleave(region, &launch.layout, interleaved))
         terms = interleaved;
     launch.program = program_cache_find(graph->context, &planner->programs, terms, region->count);
     if (!launch.program)

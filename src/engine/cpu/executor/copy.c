@@ -1,0 +1,45 @@
+/* Copies, which go straight from tensor to tensor: joins, rolls, clones and transpositions. */
+#include <string.h>
+
+#include "engine/cpu/executor/executor.h"
+#include "engine/cpu/matrices.h"
+
+enum { SOURCE, TARGET };
+
+/* Shorter runs would be written past the caches mostly in parts of lines. */
+enum { LEAST_STREAMED = 1024 };
+
+bool copy_suits(const Job *job)
+{
+    if (!job->schedule->is_copy || job->launch->in_place)
+        return false;
+    const Tiling *tiling = &job->tiling;
+    const int64_t *from = job->launch->layout.operands[SOURCE].strides;
+    const int64_t *to = job->launch->layout.operands[TARGET].strides;
+    int size = job->schedule->element_sizes[SOURCE];
+    bool is_turned = size >= 4 && tiling->rows > 1 && from[tiling->row_axis] == 1;
+    return to[tiling->column_axis] == 1 &&
+           (from[tiling->column_axis] == 1 ? size >= 4 || tiling->width >= 64 : is_turned);
+}
+
+void copy_tile(Worker *worker)
+{
+    const Job *job = worker->job;
+    int size = job->schedule->element_sizes[SOURCE];
+    Tile from = worker_tile(worker, SOURCE, size), to = worker_tile(worker, TARGET, size);
+    Matrices source = {from.data, from.row_stride * size, from.stride * size};
+    Matrices target = {to.data, to.row_stride * size, size};
+    size_t bytes = (size_t)to.width * size;
+    if (size >= 4 && (from.stride != 1 || bytes < LEAST_STREAMED)) {
+        Dtype dtype = size == 4 ? DTYPE_FLOAT32 : size == 8 ? DTYPE_FLOAT64 : DTYPE_COMPLEX128;
+        matrices_pack(dtype, &target, &source, 1, to.rows, to.width);
+        return;
+    }
+    for (int row = 0; row < to.rows; row++) {
+        char *into = matrices_at(&target, 0, row, 0), *run = matrices_at(&source, 0, row, 0);
+        if (job->streaming && bytes >= LEAST_STREAMED)
+            job->schedule->moves->stream(into, run, bytes);
+        else
+            memcpy(into, run, bytes);
+    }
+}
