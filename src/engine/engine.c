@@ -199,7 +199,7 @@ const char *engine_reserved_word(int index)
 
 bool engine_write_inline(Engine *engine, FILE *output, Value value)
 {
-    return value_write(engine, output, value, NULL);
+    return value_write(engine, output, value);
 }
 
 bool engine_write_plain(Engine *engine, FILE *output, Value value)

@@ -14,18 +14,8 @@ static Value print(const Call *call)
     const Tuple *values = call->arguments[0].tuple;
     const char *separator = argument_string(call, 1), *end = argument_string(call, 2);
     bool flush = argument_flag(call, 3);
-
-    /* What can fail does so before the line is begun. */
-    for (int64_t index = 0; index < values->count && !call->context->failed; index++)
-        if (values->items[index].kind == VALUE_TENSOR)
-            graph_compute(call->graph, &values->items[index].tensor, 1);
-    for (int64_t index = 0; index < values->count && !call->context->failed; index++) {
-        fputs(index ? separator : "", stdout);
-        value_write(call->engine, stdout, values->items[index], NULL);
-    }
-    if (call->context->failed)
+    if (!values_print(call->engine, stdout, values, separator, end))
         return value_none();
-    fputs(end, stdout);
     if ((flush && fflush(stdout) != 0) || ferror(stdout))
         return call_fail(call, "cannot write to standard output: %s", strerror(errno));
     return value_none();

@@ -18,7 +18,7 @@ static bool write_record(Engine *engine, FILE *output, Record *record)
             fprintf(output, " %s %s", dtype_name(member.tensor->dtype), SHAPE_TEXT(member.tensor));
         } else {
             fputc(' ', output);
-            value_write(engine, output, member, NULL);
+            value_write(engine, output, member);
         }
         fputc('\n', output);
         if (context_interrupted(&engine->context))
@@ -46,7 +46,7 @@ static bool write_value(Engine *engine, FILE *output, const Value *value, int de
     if (value->kind == VALUE_RECORD)
         return write_record(engine, output, value->record);
     if ((value->kind != VALUE_TUPLE || value->tuple->is_shape) && value->kind != VALUE_ZIP) {
-        if (!value_write(engine, output, *value, NULL))
+        if (!value_write(engine, output, *value))
             return false;
         fputc('\n', output);
         return true;

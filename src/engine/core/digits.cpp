@@ -17,8 +17,16 @@ char *digits_shortest(char *text, double value, bool single, bool scientific)
 
 char *digits_rounded(char *text, double value, int significant, bool scientific)
 {
-    chars_format format = scientific ? chars_format::scientific : chars_format::general;
-    return std::to_chars(text, text + DIGITS_SIZE, value, format, significant - scientific).ptr;
+    return digits_printed(text, text + DIGITS_SIZE, value, scientific ? 'e' : 'g',
+                          significant - scientific);
+}
+
+char *digits_printed(char *text, char *end, double value, char notation, int precision)
+{
+    chars_format format = notation == 'e'   ? chars_format::scientific
+                          : notation == 'f' ? chars_format::fixed
+                                            : chars_format::general;
+    return std::to_chars(text, end, value, format, precision).ptr;
 }
 
 const char *digits_read_double(const char *begin, const char *end, double *value)

@@ -17,6 +17,9 @@ char *digits_shortest(char *text, double value, bool single, bool scientific);
 /* As printf's %.*g, or with `scientific`, %.*e with one digit fewer. */
 char *digits_rounded(char *text, double value, int significant, bool scientific);
 
+/* As printf's %.*e, %.*f or %.*g, whose letter `notation` is. The text must fit before `end`. */
+char *digits_printed(char *text, char *end, double value, char notation, int precision);
+
 /* Take no "+", and return `begin` if there is no number. Out of range gives 0 or infinity. */
 const char *digits_read_double(const char *begin, const char *end, double *value);
 const char *digits_read_float(const char *begin, const char *end, float *value);

@@ -5,11 +5,6 @@
 
 #include "engine/core/digits.h"
 
-static bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
-
 enum { GROUP = 100000000 }; /* eight digits, which are worked on at once as the bytes of a word */
 
 static const uint64_t zero_characters = 0x3030303030303030;
@@ -41,19 +36,19 @@ static char *format_natural(char *text, uint64_t value)
     return put_digits(text, digits >> 8 * zeros, 8 - zeros);
 }
 
-static char *format_magnitude(char *text, unsigned __int128 value)
+char *number_format_natural(char *text, unsigned __int128 value)
 {
     if (value <= UINT64_MAX)
         return format_natural(text, (uint64_t)value);
-    return put_digits(format_magnitude(text, value / GROUP),
+    return put_digits(number_format_natural(text, value / GROUP),
                       spread_digits((uint64_t)(value % GROUP)), 8);
 }
 
 static char *format_integer(char *text, __int128 integer)
 {
     *text = '-';
-    return format_magnitude(text + (integer < 0),
-                            integer < 0 ? -(unsigned __int128)integer : (unsigned __int128)integer);
+    return number_format_natural(text + (integer < 0), integer < 0 ? -(unsigned __int128)integer
+                                                                   : (unsigned __int128)integer);
 }
 
 /* Measured data mostly has few digits. No two decimals of 15 digits or fewer share a double, so one

@@ -11,7 +11,8 @@ enum { MAX_PRECISION = 40, NUMBER_TEXT_SIZE = 128 };
  * asks for the fewest that read back to the same value of `dtype`. */
 char *number_format(char *text, Number number, Dtype dtype, int precision);
 
-/* The same for a float, with no terminator. */
+/* The same for an integer with no sign, and for a float, with no terminator. */
+char *number_format_natural(char *text, unsigned __int128 value);
 char *number_format_real(char *text, double value, Dtype dtype, int precision);
 
 /* The same for a message: number_text(number).text lives to the end of the expression. */
@@ -20,6 +21,11 @@ typedef struct NumberText {
 } NumberText;
 
 NumberText number_text(Number number);
+
+static inline bool is_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
 
 /* Reads the longest decimal float, "inf" or "nan" at `begin`, signed or not, correctly rounded
  * (1e999 is inf). Returns where it ends: `begin` if there is none. */

@@ -1,9 +1,9 @@
 /* Python's format specifications, for one number or string. */
 #include <ctype.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
+#include "engine/core/digits.h"
 #include "engine/core/number_text.h"
 #include "engine/eval/text.h"
 #include "engine/lang/source_text.h"
@@ -15,15 +15,25 @@ enum { PART_SIZE = 320 + LONGEST_PRECISION };
 
 static const char *read_count(const char *text, int *count)
 {
-    char *end;
-    long number = strtol(text, &end, 10);
-    *count = number > LONGEST_WIDTH ? LONGEST_WIDTH + 1 : (int)number;
-    return end;
+    for (*count = 0; is_digit(*text); text++)
+        *count = (int)least_of(*count * 10 + (*text - '0'), LONGEST_WIDTH + 1);
+    return text;
 }
 
-static char read_one_of(const char **text, const char *choices)
+/* Unrolled over constant choices, this is a few comparisons, where strchr() would be a call. */
+ALWAYS_INLINE bool is_one_of(char character, const char *choices)
 {
-    return **text && strchr(choices, **text) ? *(*text)++ : '\0';
+    int count = (int)strlen(choices);
+#pragma GCC unroll 16
+    for (int index = 0; index < count; index++)
+        if (character == choices[index])
+            return true;
+    return false;
+}
+
+ALWAYS_INLINE char read_one_of(const char **text, const char *choices)
+{
+    return is_one_of(**text, choices) ? *(*text)++ : '\0';
 }
 
 bool format_spec_parse(Context *context, const char *text, FormatSpec *spec)
@@ -33,7 +43,7 @@ bool format_spec_parse(Context *context, const char *text, FormatSpec *spec)
     size_t fill = *at ? 1 : 0;
     while (fill && fill < sizeof spec->fill - 1 && utf8_is_continuation(at[fill]))
         fill++;
-    if (at[fill] && strchr("<>^=", at[fill])) {
+    if (is_one_of(at[fill], "<>^=")) {
         memcpy(spec->fill, at, fill);
         at += fill;
     }
@@ -45,10 +55,10 @@ bool format_spec_parse(Context *context, const char *text, FormatSpec *spec)
         *spec->fill = '0';
         spec->align = spec->align ? spec->align : '=';
     }
-    if (isdigit((uint8_t)*at))
+    if (is_digit(*at))
         at = read_count(at, &spec->width);
     spec->grouping = read_one_of(&at, ",_");
-    if (*at == '.' && isdigit((uint8_t)at[1]))
+    if (*at == '.' && is_digit(at[1]))
         at = read_count(at + 1, &spec->precision);
     spec->type = read_one_of(&at, "bdoxXeEfFgGns%");
     if (*at)
@@ -60,14 +70,14 @@ bool format_spec_parse(Context *context, const char *text, FormatSpec *spec)
     return true;
 }
 
-static void write_fill(FILE *output, const FormatSpec *spec, int64_t count)
+static void write_fill(TextBuilder *output, const FormatSpec *spec, int64_t count)
 {
     while (count-- > 0)
-        fputs(*spec->fill ? spec->fill : " ", output);
+        text_add_short(output, *spec->fill ? spec->fill : " ");
 }
 
 /* Writes what goes before a text that is `width` characters wide, and gives the rest. */
-static int64_t pad_before(FILE *output, const FormatSpec *spec, char align, size_t width)
+static int64_t pad_before(TextBuilder *output, const FormatSpec *spec, char align, size_t width)
 {
     int64_t missing = spec->width - (int64_t)width;
     int64_t before = align == '<' ? 0 : align == '^' ? missing / 2 : missing;
@@ -75,11 +85,11 @@ static int64_t pad_before(FILE *output, const FormatSpec *spec, char align, size
     return missing - before;
 }
 
-bool format_text(Context *context, FILE *output, const FormatSpec *spec, const char *text,
-                 size_t length)
+bool format_text(TextBuilder *output, const FormatSpec *spec, const char *text, size_t length)
 {
     if (spec->type && spec->type != 's')
-        return context_fail(context, "the format '%c' is for numbers, not text", spec->type);
+        return context_fail(output->context, "the format '%c' is for numbers, not text",
+                            spec->type);
     size_t kept = 0, characters = 0;
     for (; kept < length; kept++)
         if (!utf8_is_continuation(text[kept]) && characters++ == (size_t)spec->precision) {
@@ -88,7 +98,7 @@ bool format_text(Context *context, FILE *output, const FormatSpec *spec, const c
         }
     char align = spec->align && spec->align != '=' ? spec->align : '<';
     int64_t after = pad_before(output, spec, align, characters);
-    fwrite(text, 1, kept, output);
+    text_add(output, text, kept);
     write_fill(output, spec, after);
     return true;
 }
@@ -96,93 +106,133 @@ bool format_text(Context *context, FILE *output, const FormatSpec *spec, const c
 /* One real number, in the pieces between which padding and separators go. */
 typedef struct Part {
     char prefix[4]; /* the sign, and 0x or its like */
-    int whole;      /* how many digits, from the first, are grouped */
+    int prefix_length;
+    int whole; /* how many digits, from the first, are grouped */
     int group;
+    int length;
     char digits[PART_SIZE];
 } Part;
 
-static void set_sign(Part *part, bool is_negative, char sign)
+/* Given its digits, up to `end`. */
+static void finish_part(Part *part, const char *end, bool is_negative, char sign)
 {
-    *part->prefix = is_negative ? '-' : sign == '-' ? '\0' : sign;
+    part->prefix[0] = is_negative ? '-' : sign == '-' ? '\0' : sign;
+    part->prefix[1] = '\0';
+    part->prefix_length = part->prefix[0] != '\0';
+    part->whole = part->length = (int)(end - part->digits);
+    part->group = 3;
+}
+
+/* In a base of 2, 8 or 16, whose digits hold so many bits. */
+static char *print_bits(char *text, unsigned __int128 natural, int bits, const char *alphabet)
+{
+    int shift = 0;
+    while (natural >> shift >> bits)
+        shift += bits;
+    for (; shift >= 0; shift -= bits)
+        *text++ = alphabet[natural >> shift & ((1 << bits) - 1)];
+    return text;
 }
 
 static void integer_part(Part *part, const FormatSpec *spec, __int128 integer)
 {
-    char type = spec->type ? spec->type : 'd';
-    int base = type == 'b' ? 2 : type == 'o' ? 8 : tolower(type) == 'x' ? 16 : 10;
-    unsigned __int128 rest = integer < 0 ? -(unsigned __int128)integer : (unsigned __int128)integer;
-    char reversed[128];
-    do
-        reversed[part->whole++] =
-            (type == 'X' ? "0123456789ABCDEF" : "0123456789abcdef")[rest % base];
-    while ((rest /= base));
-    for (int index = 0; index < part->whole; index++)
-        part->digits[index] = reversed[part->whole - 1 - index];
-    part->group = base == 10 ? 3 : 4;
-    set_sign(part, integer < 0, spec->sign);
-    if (spec->alternate && base != 10)
-        memcpy(part->prefix + strlen(part->prefix), (char[]){'0', type}, 2);
+    char type = spec->type;
+    unsigned __int128 natural =
+        integer < 0 ? -(unsigned __int128)integer : (unsigned __int128)integer;
+    if (!is_one_of(type, "boxX")) {
+        finish_part(part, number_format_natural(part->digits, natural), integer < 0, spec->sign);
+        return;
+    }
+    char *end = print_bits(part->digits, natural,
+                           type == 'b'   ? 1
+                           : type == 'o' ? 3
+                                         : 4,
+                           type == 'X' ? "0123456789ABCDEF" : "0123456789abcdef");
+    finish_part(part, end, integer < 0, spec->sign);
+    part->group = 4;
+    if (spec->alternate) {
+        memcpy(part->prefix + part->prefix_length, (char[]){'0', type, '\0'}, 3);
+        part->prefix_length += 2;
+    }
 }
 
-static void print_real(char *text, const FormatSpec *spec, double magnitude)
+/* The alternate form, with its point and its trailing zeros, which only printf() has. */
+static char *print_in_full(char *text, double magnitude, char notation, int precision)
+{
+    return text + snprintf(text, PART_SIZE,
+                           notation == 'e'   ? "%#.*e"
+                           : notation == 'f' ? "%#.*f"
+                                             : "%#.*g",
+                           precision, magnitude);
+}
+
+static char *print_real(char *text, const FormatSpec *spec, double magnitude)
 {
     int precision = spec->precision < 0 ? 6 : spec->precision;
-    bool keeps = spec->alternate;
-    switch (tolower(spec->type)) {
-    case 'e': snprintf(text, PART_SIZE, keeps ? "%#.*e" : "%.*e", precision, magnitude); break;
-    case 'f': snprintf(text, PART_SIZE, keeps ? "%#.*f" : "%.*f", precision, magnitude); break;
-    case '%': snprintf(text, PART_SIZE, "%.*f%%", precision, 100 * magnitude); break;
-    default: snprintf(text, PART_SIZE, keeps ? "%#.*g" : "%.*g", precision, magnitude); break;
-    }
-    for (; isupper((uint8_t)spec->type) && *text; text++)
+    if (spec->type == '%')
+        return stpcpy(digits_printed(text, text + PART_SIZE, 100 * magnitude, 'f', precision), "%");
+    char notation = is_one_of(spec->type, "eE") ? 'e' : is_one_of(spec->type, "fF") ? 'f' : 'g';
+    char *end = spec->alternate
+                    ? print_in_full(text, magnitude, notation, precision)
+                    : digits_printed(text, text + PART_SIZE, magnitude, notation, precision);
+    for (; is_one_of(spec->type, "EFG") && text < end; text++)
         *text = (char)toupper(*text);
+    return end;
+}
+
+static bool shows_zero(const char *digits, const char *end)
+{
+    while (digits < end && (*digits < '1' || *digits > '9'))
+        digits++;
+    return digits == end;
 }
 
 static void real_part(Part *part, const FormatSpec *spec, double real, Dtype dtype, int digits)
 {
-    if (spec->type || spec->precision >= 0)
-        print_real(part->digits, spec, fabs(real));
-    else
-        number_format(part->digits, number_float(fabs(real)), dtype_to_real(dtype), digits);
-    bool shows_zero = isfinite(real) && strcspn(part->digits, "123456789") == strlen(part->digits);
-    set_sign(part, signbit(real) && !isnan(real) && !(shows_zero && spec->no_negative_zero),
-             spec->sign);
-    part->whole = (int)strspn(part->digits, "0123456789");
-    part->group = 3;
+    char *end = spec->type || spec->precision >= 0
+                    ? print_real(part->digits, spec, fabs(real))
+                    : number_format_real(part->digits, fabs(real), dtype_to_real(dtype), digits);
+    bool drops_sign = spec->no_negative_zero && isfinite(real) && shows_zero(part->digits, end);
+    finish_part(part, end, signbit(real) && !isnan(real) && !drops_sign, spec->sign);
+    part->whole = 0;
+    while (part->whole < part->length && is_digit(part->digits[part->whole]))
+        part->whole++;
 }
 
 static size_t part_width(const Part *part, const FormatSpec *spec, int zeros)
 {
     int separators = spec->grouping && part->whole ? (part->whole + zeros - 1) / part->group : 0;
-    return strlen(part->prefix) + zeros + strlen(part->digits) + separators;
+    return part->prefix_length + zeros + part->length + separators;
 }
 
-static void write_digits(FILE *output, const Part *part, const FormatSpec *spec, int zeros)
+static void write_digits(TextBuilder *output, const Part *part, const FormatSpec *spec, int zeros)
 {
-    for (int index = -zeros; index < part->whole; index++) {
-        fputc(index < 0 ? '0' : part->digits[index], output);
-        int left = part->whole - 1 - index;
-        if (spec->grouping && part->whole && left && left % part->group == 0)
-            fputc(spec->grouping, output);
+    int grouped = spec->grouping ? part->whole : 0;
+    for (int index = -zeros; index < grouped; index++) {
+        text_add_character(output, index < 0 ? '0' : part->digits[index]);
+        int left = grouped - 1 - index;
+        if (grouped && left && left % part->group == 0)
+            text_add_character(output, spec->grouping);
     }
-    fputs(part->digits + part->whole, output);
+    text_add(output, part->digits + grouped, part->length - grouped);
 }
 
-static void write_part(FILE *output, const Part *part, const FormatSpec *spec)
+static void write_part(TextBuilder *output, const Part *part, const FormatSpec *spec)
 {
     /* Leading zeros are digits, and so are grouped. */
     int zeros = 0;
     while (spec->align == '=' && *spec->fill == '0' &&
            (int)part_width(part, spec, zeros) < spec->width)
         zeros++;
-    fputs(spec->align == '=' ? part->prefix : "", output);
+    text_add_short(output, spec->align == '=' ? part->prefix : "");
     int64_t after = pad_before(output, spec, spec->align, part_width(part, spec, zeros));
-    fputs(spec->align == '=' ? "" : part->prefix, output);
+    text_add_short(output, spec->align == '=' ? "" : part->prefix);
     write_digits(output, part, spec, zeros);
     write_fill(output, spec, after);
 }
 
-static void write_complex(FILE *output, const FormatSpec *spec, Number z, Dtype dtype, int digits)
+static void write_complex(TextBuilder *output, const FormatSpec *spec, Number z, Dtype dtype,
+                          int digits)
 {
     Part parts[2] = {0};
     FormatSpec signed_spec = *spec;
@@ -194,31 +244,31 @@ static void write_complex(FILE *output, const FormatSpec *spec, Number z, Dtype 
     int64_t after = pad_before(output, spec, spec->align,
                                part_width(&parts[0], spec, 0) + part_width(&parts[1], spec, 0) + 1);
     for (int index = 0; index < 2; index++) {
-        fputs(parts[index].prefix, output);
+        text_add_short(output, parts[index].prefix);
         write_digits(output, &parts[index], spec, 0);
     }
-    fputc('j', output);
+    text_add_character(output, 'j');
     write_fill(output, spec, after);
 }
 
-bool format_number(Context *context, FILE *output, const FormatSpec *spec, Number number,
-                   Dtype dtype, int digits)
+bool format_number(TextBuilder *output, const FormatSpec *spec, Number number, Dtype dtype,
+                   int digits)
 {
-    bool wants_integer = spec->type && strchr("bdoxX", spec->type);
+    bool wants_integer = is_one_of(spec->type, "bdoxX");
     if (spec->type == 's' || (wants_integer && !number_is_exact(number)) ||
         (number.category == CATEGORY_COMPLEX && (spec->type == '%' || spec->align == '=')))
-        return context_fail(context, "this format does not suit the %s number %s",
+        return context_fail(output->context, "this format does not suit the %s number %s",
                             number.category == CATEGORY_COMPLEX    ? "complex"
                             : number.category == CATEGORY_FLOATING ? "floating"
                                                                    : "integral",
                             number_text(number).text);
     if (wants_integer && spec->precision >= 0)
-        return context_fail(context, "the format '%c' takes no precision", spec->type);
+        return context_fail(output->context, "the format '%c' takes no precision", spec->type);
     if (number.category == CATEGORY_COMPLEX) {
         write_complex(output, spec, number, dtype, digits);
         return true;
     }
-    Part part = {0};
+    Part part;
     if (wants_integer ||
         (number_is_exact(number) && spec->precision < 0 && (!spec->type || spec->type == 'n')))
         integer_part(&part, spec, number.integer);

@@ -8,7 +8,7 @@
 
 typedef struct Writer {
     Engine *engine;
-    FILE *output;
+    TextBuilder *output;
     const FormatSpec *spec; /* or NULL */
 } Writer;
 
@@ -16,18 +16,17 @@ static bool write_number(const Writer *writer, Number number, Dtype dtype)
 {
     Engine *engine = writer->engine;
     if (writer->spec)
-        return format_number(&engine->context, writer->output, writer->spec, number, dtype,
-                             engine->precision);
-    char text[NUMBER_TEXT_SIZE];
-    fwrite(text, 1, number_format(text, number, dtype, engine->precision) - text, writer->output);
+        return format_number(writer->output, writer->spec, number, dtype, engine->precision);
+    char *room = text_room(writer->output, NUMBER_TEXT_SIZE);
+    text_advance(writer->output, number_format(room, number, dtype, engine->precision));
     return true;
 }
 
 static bool write_text(const Writer *writer, const char *text, size_t length)
 {
     if (writer->spec)
-        return format_text(&writer->engine->context, writer->output, writer->spec, text, length);
-    fwrite(text, 1, length, writer->output);
+        return format_text(writer->output, writer->spec, text, length);
+    text_add(writer->output, text, length);
     return true;
 }
 
@@ -40,17 +39,17 @@ static int dims_begun(const Tensor *tensor, int64_t position)
     return begun;
 }
 
-static void write_repeated(FILE *output, char character, int count)
+static void write_repeated(TextBuilder *output, char character, int count)
 {
     while (count-- > 0)
-        fputc(character, output);
+        text_add_character(output, character);
 }
 
 /* On its own a tensor is its values alone, with a line for each row, so that shell tools can read
  * them. In a tuple it needs brackets. */
 static bool write_tensor(const Writer *writer, Node *node, bool in_brackets)
 {
-    FILE *output = writer->output;
+    TextBuilder *output = writer->output;
     Context *context = &writer->engine->context;
     if (node->rank == 0) {
         Number number = graph_read_number(&writer->engine->graph, node);
@@ -65,10 +64,10 @@ static bool write_tensor(const Writer *writer, Node *node, bool in_brackets)
         int begun = position ? dims_begun(tensor, position) : 0;
         if (position && in_brackets) {
             write_repeated(output, ']', begun);
-            fputs(", ", output);
+            text_add_short(output, ", ");
             write_repeated(output, '[', begun);
         } else if (position) {
-            fputs(begun > 1 ? "\n\n" : begun ? "\n" : " ", output);
+            text_add_short(output, begun > 1 ? "\n\n" : begun ? "\n" : " ");
         }
         const char *element = (char *)tensor_data(tensor) + position * dtype_size(tensor->dtype);
         if (!write_number(writer, number_read(tensor->dtype, element), tensor->dtype) ||
@@ -88,15 +87,15 @@ static bool write_items(const Writer *writer, const Value *sequence, int depth)
     if (depth > MAX_NESTING)
         return context_fail(graph->context, "this tuple is nested too deeply to print");
     int64_t count = sequence_length(graph->context, sequence);
-    fputc('(', writer->output);
+    text_add_character(writer->output, '(');
     for (int64_t index = 0; index < count; index++) {
         Value item = sequence_item(graph, sequence, index);
-        fputs(index ? ", " : "", writer->output);
+        text_add_short(writer->output, index ? ", " : "");
         if (graph_failed(graph) || context_interrupted(graph->context) ||
             !write_value(writer, &item, depth + 1))
             return false;
     }
-    fputs(count == 1 ? ",)" : ")", writer->output);
+    text_add_short(writer->output, count == 1 ? ",)" : ")");
     return true;
 }
 
@@ -131,40 +130,48 @@ static bool write_value(const Writer *writer, const Value *value, int depth)
                                                                           : DTYPE_INT64);
     case VALUE_TENSOR: return write_tensor(writer, value->tensor, depth > 0);
     case VALUE_STRING: return write_text(writer, value->string->text, value->string->length);
-    case VALUE_RECORD: fputs("record", writer->output); return write_items(writer, value, depth);
+    case VALUE_RECORD:
+        text_add_short(writer->output, "record");
+        return write_items(writer, value, depth);
     case VALUE_TUPLE:
     case VALUE_ZIP: return write_items(writer, value, depth);
     default: return write_description(writer, value);
     }
 }
 
-bool value_write(Engine *engine, FILE *output, Value value, const FormatSpec *spec)
+static bool write_whole(const Writer *writer, const Value *value)
 {
-    value = value_unlisted(&engine->graph, value);
-    return !engine->context.failed && write_value(&(Writer){engine, output, spec}, &value, 0);
+    Value unlisted = value_unlisted(&writer->engine->graph, *value);
+    return !writer->engine->context.failed && write_value(writer, &unlisted, 0);
 }
 
-/* Stands in for open_memstream(), which knows no limit, and silently drops what it has no memory
- * for. */
-typedef struct Collector {
-    Context *context;
-    Buffer *buffer;
-    size_t length;
-} Collector;
-
-enum { FIRST_TEXT = 256 };
-
-static ssize_t collect(void *state, const char *bytes, size_t size)
+bool value_write(Engine *engine, FILE *output, Value value)
 {
-    Collector *collector = state;
-    size_t length = collector->length + size;
-    if (collector->context->failed ||
-        (length > collector->buffer->size &&
-         !buffer_resize(collector->context, &collector->buffer, length + length / 2)))
-        return 0;
-    memcpy(collector->buffer->data + collector->length, bytes, size);
-    collector->length = length;
-    return (ssize_t)size;
+    TextBuilder text;
+    text_start(&text, &engine->context, output);
+    bool written = write_whole(&(Writer){engine, &text}, &value);
+    text_flush(&text);
+    return written;
+}
+
+bool values_print(Engine *engine, FILE *output, const Tuple *values, const char *separator,
+                  const char *end)
+{
+    const Context *context = &engine->context;
+    const Value *first = values->items, *last = first + values->count;
+    /* What can fail does so before the line is begun. */
+    for (const Value *value = first; value < last; value++)
+        if (value->kind == VALUE_TENSOR && !node_is_number(value->tensor))
+            graph_compute(&engine->graph, &value->tensor, 1);
+    TextBuilder text;
+    text_start(&text, &engine->context, output);
+    for (const Value *value = first; value < last && !context->failed; value++) {
+        text_add_short(&text, value > first ? separator : "");
+        write_whole(&(Writer){engine, &text}, value);
+    }
+    text_add_short(&text, context->failed ? "" : end);
+    text_flush(&text);
+    return !context->failed;
 }
 
 Value value_format(Engine *engine, Value value, const char *spec_text)
@@ -173,21 +180,10 @@ Value value_format(Engine *engine, Value value, const char *spec_text)
     FormatSpec spec;
     if (value.kind == VALUE_STRING && !*spec_text)
         return value;
-    if (context->failed || !format_spec_parse(context, spec_text, &spec))
+    if (context->failed || (*spec_text && !format_spec_parse(context, spec_text, &spec)))
         return value_none();
-    Collector collector = {context, buffer_allocate(context, FIRST_TEXT)};
-    FILE *stream = fopencookie(&collector, "w", (cookie_io_functions_t){.write = collect});
-    char pending[FIRST_TEXT];
-    if (stream) {
-        setvbuf(stream, pending, _IOFBF, sizeof pending);
-        value_write(engine, stream, value, *spec_text ? &spec : NULL);
-        fclose(stream);
-    } else {
-        context_fail(context, "out of memory");
-    }
-    Value string = context->failed
-                       ? value_none()
-                       : value_string(context, collector.buffer->data, collector.length);
-    buffer_release(collector.buffer);
-    return string;
+    TextBuilder text;
+    text_start(&text, context, NULL);
+    write_whole(&(Writer){engine, &text, *spec_text ? &spec : NULL}, &value);
+    return text_finish(&text);
 }

@@ -1,9 +1,8 @@
 /* Values as text: for print(), f-strings and the plain output of what is not a tensor. */
 #pragma once
 
-#include <stdio.h>
-
 #include "engine/eval/builtin.h"
+#include "engine/eval/text_builder.h"
 
 /* Python's format specification: [[fill]align][sign][z][#][0][width][grouping][.precision][type] */
 typedef struct FormatSpec {
@@ -16,15 +15,18 @@ typedef struct FormatSpec {
 bool format_spec_parse(Context *context, const char *text, FormatSpec *spec);
 
 /* With no precision or type in the spec, `digits` is the precision of number_format(). */
-bool format_number(Context *context, FILE *output, const FormatSpec *spec, Number number,
-                   Dtype dtype, int digits);
-bool format_text(Context *context, FILE *output, const FormatSpec *spec, const char *text,
-                 size_t length);
+bool format_number(TextBuilder *output, const FormatSpec *spec, Number number, Dtype dtype,
+                   int digits);
+bool format_text(TextBuilder *output, const FormatSpec *spec, const char *text, size_t length);
 
-/* As print() writes it, with no last newline. `spec`, if not NULL, applies to each number in it. */
-bool value_write(Engine *engine, FILE *output, Value value, const FormatSpec *spec);
+/* As print() writes it, with no last newline. */
+bool value_write(Engine *engine, FILE *output, Value value);
 
-/* The same as a string. `spec` may be empty. */
+/* What print() does. */
+bool values_print(Engine *engine, FILE *output, const Tuple *values, const char *separator,
+                  const char *end);
+
+/* As value_write(), but to a string. `spec`, unless it is empty, applies to each number in it. */
 Value value_format(Engine *engine, Value value, const char *spec);
 
 Value strings_join(Context *context, const Value *strings, int64_t count);

@@ -28,8 +28,7 @@ static void batch_compute(Batch *batch)
 
 static inline bool can_wait(const Graph *graph, const Node *node)
 {
-    bool is_one_number = node->kind == NODE_CONSTANT && node->rank == 0;
-    return !node_is_pending(node) || is_one_number || node->decodes ||
+    return !node_is_pending(node) || node_is_number(node) || node->decodes ||
            (!node->may_fail && node_is_traced(graph, node));
 }
 

@@ -114,6 +114,12 @@ static inline bool node_is_complex(const Node *node)
     return dtype_is_complex(node->dtype);
 }
 
+/* Whether it has no dimensions, and its value is at hand as `number`. */
+static inline bool node_is_number(const Node *node)
+{
+    return node->kind == NODE_CONSTANT && node->rank == 0;
+}
+
 static inline Dims node_dims(const Node *node)
 {
     return dims_of(node->rank, node->shape);

@@ -5,12 +5,7 @@
 #include <string.h>
 
 #include "engine/core/digits.h"
-#include "engine/core/number.h"
-
-static inline bool is_digit(char character)
-{
-    return character >= '0' && character <= '9';
-}
+#include "engine/core/number_text.h"
 
 /* Halfway between two floats, where rounding once more could go the wrong way. */
 static inline bool is_float_tie(double value)

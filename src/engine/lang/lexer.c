@@ -51,11 +51,6 @@ static char peek(const Lexer *lexer, uint32_t ahead)
     return lexer->offset + ahead < lexer->end ? lexer->source->text[lexer->offset + ahead] : '\0';
 }
 
-static bool is_digit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /* The character at the offset, and its size in bytes: 0 if it is not UTF-8. */
 static int decode(const Lexer *lexer, uint32_t *character)
 {
