@@ -172,8 +172,9 @@ bool engine_provide(Engine *engine, const char *name, Provider *provide, void *s
 bool engine_next_variable(Engine *engine, int *cursor, const char **name, Value *value)
 {
     while ((size_t)*cursor < engine->global_count) {
-        const Global *global = engine->globals[(*cursor)++];
-        if (global->value.kind != VALUE_ABSENT) {
+        Global *global = engine->globals[(*cursor)++];
+        variable_box(&engine->graph, &global->value, global->symbol);
+        if (global->value.kind > VALUE_ELEMENT) {
             *name = global->symbol->name;
             *value = global->value;
             return true;

@@ -18,6 +18,10 @@ typedef struct Backend {
      * dtypes, shapes and options only: the tensors may have no memory yet. */
     RoutineFunction *(*find_routine)(const RoutineCall *call);
 
+    /* For the host only: what a program would make of one element, for an op on one or two
+     * operands whose lanes are all real. */
+    Constant (*apply)(ScalarOp op, Lane lane, const Constant operands[2]);
+
     /* The rest is for devices other than the host. */
 
     /* Called before anything is placed on the device; the error says what is missing. */

@@ -18,8 +18,19 @@ static RoutineFunction *find_routine(const RoutineCall *call)
     return functions[call->routine];
 }
 
+static Constant apply(ScalarOp op, Lane lane, const Constant operands[2])
+{
+    static const Wiring wiring = {{0, 1}, {2}};
+    static Constant left[GROUP_SIZE], right[GROUP_SIZE], result[GROUP_SIZE];
+    left[0] = operands[0];
+    right[0] = operands[1];
+    ISA_SELECT(kernel_table)->find(op, lane)((void *[]){left, right, result}, &wiring, 1);
+    return result[0];
+}
+
 const Backend cpu_backend = {
     .allocate = allocate,
     .launch = executor_launch,
     .find_routine = find_routine,
+    .apply = apply,
 };

@@ -4,7 +4,6 @@
 
 #include "engine/eval/code.h"
 #include "engine/eval/copy.h"
-#include "engine/graph/element.h"
 #include "engine/math/scalar.h"
 
 /* A float, or an integer that one holds exactly. */
@@ -113,36 +112,4 @@ ALWAYS_INLINE bool short_cut(Opcode opcode, const Value *left, const Value *righ
     if (as_real(&left->number, &reals[0]) && as_real(&right->number, &reals[1]))
         return on_reals(opcode, reals[0], reals[1], result);
     return on_complex(opcode, &left->number, &right->number, result);
-}
-
-/* A real bare number, or what node_element() makes of a float64. */
-ALWAYS_INLINE bool as_float64(const Value *value, double *real)
-{
-    if (value->kind != VALUE_TENSOR)
-        return value->kind == VALUE_NUMBER && as_real(&value->number, real);
-    const Node *x = value->tensor;
-    if (x->kind != NODE_CONSTANT || x->rank || x->dtype != DTYPE_FLOAT64 || x->device != DEVICE_CPU)
-        return false;
-    *real = x->number.real;
-    return true;
-}
-
-/* The same for elements of float64 tensors, as in x[i - 1] + 1: what node_binary() would give. */
-ALWAYS_INLINE bool element_short_cut(Graph *graph, Opcode opcode, const Value *left,
-                                     const Value *right, Value *result)
-{
-    double reals[2];
-    Value bare;
-    if (left->kind == VALUE_NUMBER && right->kind == VALUE_NUMBER)
-        return false;
-    if (!as_float64(left, &reals[0]) || !as_float64(right, &reals[1]) ||
-        !graph_allows_short_cuts(graph) || !on_reals(opcode, reals[0], reals[1], &bare))
-        return false;
-    Node *element = node_new_number(graph, opcode >= DO_EQUAL ? DTYPE_BOOL : DTYPE_FLOAT64);
-    if (element == node_poison)
-        return false;
-    copy_number_whole(&element->number, &bare.number);
-    result->kind = VALUE_TENSOR;
-    result->tensor = element;
-    return true;
 }

@@ -4,6 +4,7 @@
 
 #include "engine/core/memory.h"
 #include "engine/core/number_text.h"
+#include "engine/eval/elements.h"
 #include "engine/eval/frame.h"
 #include "engine/eval/operators.h"
 #include "engine/graph/bare.h"
@@ -288,6 +289,7 @@ void call_at_site(Frame *frame, const Command *command)
     Value *result = slot_value(frame, command->target);
     Arguments arguments = {values, site->positional, site->keyword_count, site->keywords};
     engine->context.place = command->place;
+    elements_box(&engine->graph, values, site->positional + site->keyword_count);
     const Value *callee = find_callee(frame, command);
     if (!callee)
         return;

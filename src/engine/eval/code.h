@@ -69,7 +69,7 @@ typedef enum Opcode {
     DO_COLLECT,    /* adds left to the list in the local `target`, whose length is in the next */
     DO_COMPUTE,    /* computes the `count` locals from target on */
     DO_STORE,      /* target = left */
-    DO_STORE_PART, /* target[path] = left, or with `operation`, target[path] operation= left */
+    DO_STORE_PART, /* target[path] = left; or operation=, whose opcode is then in `count` */
     DO_KEEP,       /* target, a local with no name, = the variable `left`, to put back on failure */
     DO_COMMIT,     /* lets go of the `count` locals from target on that DO_KEEP has filled */
     DO_DELETE,
@@ -142,7 +142,7 @@ typedef enum Step {
 typedef struct Path {
     const Symbol *name;      /* of the variable that is assigned to */
     const struct Loop *loop; /* the outermost around the assignment */
-    int count;
+    int count, value_count;  /* of the steps, and of the registers that they take */
     uint8_t steps[];
 } Path;
 

@@ -1,4 +1,5 @@
 /* The commands for which the machine's loop has no short cut. */
+#include "engine/eval/elements.h"
 #include "engine/eval/frame.h"
 #include "engine/eval/operators.h"
 #include "engine/eval/text.h"
@@ -25,7 +26,8 @@ static void unpack(Frame *frame, const Command *at, const Value *sequence)
                      length == 1 ? "" : "s", at->count);
     Value *held = slot_value(frame, at->target);
     for (int index = 0; index < at->count && !context->failed; index++) {
-        Value item = sequence_item(&frame->engine->graph, sequence, index);
+        Value item;
+        sequence_item_or_element(&frame->engine->graph, sequence, index, &item);
         hold(&held[index], &item);
     }
     if (at->flags & FLAG_HELD)
@@ -75,15 +77,17 @@ static void fail_assertion(Engine *engine, const Value *reason)
 
 static Value read_outer(Frame *frame, const Command *at)
 {
-    const Value *value = frame_local(frame, at->count, at->left);
+    Value *value = frame_local(frame, at->count, at->left);
+    variable_box(&frame->engine->graph, value, at->name);
     if (value->kind == VALUE_ABSENT)
         context_fail(&frame->engine->context, "'%s' has no value yet in the enclosing function",
                      at->name->name);
     return *value;
 }
 
-static Value gather(Graph *graph, const Command *at, const Value *registers)
+static Value gather(Graph *graph, const Command *at, Value *registers)
 {
+    elements_box(graph, registers, at->count);
     Value tuple = sequence_gather(graph, registers, at->spreads, at->count);
     if (tuple.kind == VALUE_TUPLE && at->flags & FLAG_LIST)
         tuple.tuple->is_list = true;
@@ -126,27 +130,36 @@ static Value format_field(Frame *frame, const Command *at)
                         spec->kind == VALUE_STRING ? spec->string->text : "");
 }
 
+static Value subscript(Frame *frame, const Command *at)
+{
+    Graph *graph = &frame->engine->graph;
+    Value *values = slot_value(frame, at->right);
+    elements_box(graph, values, at->path->value_count);
+    return value_subscript(graph, left_of(frame, at), at->path, values);
+}
+
 static Value evaluate(Frame *frame, const Command *at)
 {
     Graph *graph = &frame->engine->graph;
-    Value *target = slot_value(frame, at->target), *held;
+    Value *target = slot_value(frame, at->target);
     switch (at->opcode) {
     case DO_MOVE: return *left_of(frame, at);
     case DO_OUTER: return read_outer(frame, at);
     case DO_UNARY: return operate_unary(graph, at->operation, left_of(frame, at));
     case DO_PROPERTY: return value_property(graph, left_of(frame, at), at->name);
-    case DO_INDEX:
-        return value_subscript(graph, left_of(frame, at), at->path, slot_value(frame, at->right));
+    case DO_INDEX: return subscript(frame, at);
     case DO_TUPLE: return gather(graph, at, target);
     case DO_TENSOR: return value_unlisted(graph, *left_of(frame, at));
     case DO_FORMAT: return format_field(frame, at);
     case DO_JOIN: return strings_join(graph->context, target, at->count);
     case DO_COLLECTED: return collected(graph->context, slot_value(frame, at->left));
-    case DO_FUNCTION: return function_new(frame, at->code, left_of(frame, at));
-    default: /* DO_LOOP_NEXT */
-        held = slot_value(frame, at->left);
-        return sequence_item(graph, held, held[1].range.start++);
+    default: return function_new(frame, at->code, left_of(frame, at));
     }
+}
+
+static const Value *stored_value(Frame *frame, const Command *at)
+{
+    return moves_element(frame, at) ? slot_value(frame, at->left) : left_of(frame, at);
 }
 
 static void delete_variable(Frame *frame, const Command *at)
@@ -166,16 +179,20 @@ void command_execute(Frame *frame, const Command *at)
     switch (at->opcode) {
     case DO_LOOP_BEGIN: begin_loop(frame, at); break;
     case DO_LOOP_END: end_loop(frame, at); break;
+    case DO_LOOP_NEXT: {
+        Value *held = slot_value(frame, at->left);
+        sequence_item_or_element(&engine->graph, held, held[1].range.start++, target);
+        break;
+    }
     case DO_LOOP_AGAIN:
         if (!context_interrupted(&engine->context))
             variables_compute_loop(frame, at->loop, false);
         break;
-    case DO_HOLD: hold(target, left_of(frame, at)); break;
+    case DO_HOLD: hold(target, stored_value(frame, at)); break;
     case DO_UNPACK: unpack(frame, at, left_of(frame, at)); break;
     case DO_COLLECT: collect(frame, target, left_of(frame, at)); break;
     case DO_COMPUTE: variables_compute(frame, target, at->count); break;
-    case DO_STORE: variable_store(frame, at, left_of(frame, at)); break;
-    case DO_STORE_PART: variable_store_part(frame, at, left_of(frame, at)); break;
+    case DO_STORE: variable_store(frame, at, stored_value(frame, at)); break;
     case DO_KEEP: hold(target, slot_value(frame, at->left)); break;
     case DO_COMMIT:
         for (int index = 0; index < at->count; index++)

@@ -29,7 +29,7 @@ static Command *emit_into(Compiler *compiler, Opcode opcode, const Syntax *synta
     return command;
 }
 
-static Opcode opcode_of(TokenKind operation)
+Opcode opcode_of(TokenKind operation)
 {
     switch (operation) {
     case TOKEN_PLUS: return DO_ADD;
@@ -309,12 +309,14 @@ Path *compile_path(Compiler *compiler, const Syntax *first, const Syntax *last, 
     for (const Syntax *part = first; part != last; part = part->next)
         count += part->count + 2;
     Path *path = compiler_take(compiler, 1, sizeof *path + count);
+    int start = *into;
     for (const Syntax *part = first; path; part = part->next) {
         if (part->kind == SYNTAX_PROPERTY)
             path->steps[path->count++] = *part->name->name == 'r' ? STEP_REAL : STEP_IMAG;
         for (Syntax *index = part->list; index; index = index->next)
             compile_step(compiler, index, path, into);
         path->steps[path->count++] = STEP_NEXT;
+        path->value_count = *into - start;
         if (part == last)
             break;
     }

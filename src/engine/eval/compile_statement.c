@@ -102,7 +102,9 @@ static void compile_augmented(Compiler *compiler, const Syntax *statement)
     Syntax *target = statement->left;
     Input right = compile_expression(compiler, statement->right, 0);
     if (target->kind != SYNTAX_NAME) {
-        store_part(compiler, target, statement->place, right, 1)->operation = statement->operation;
+        Command *store = store_part(compiler, target, statement->place, right, 1);
+        store->operation = statement->operation;
+        store->count = opcode_of(statement->operation);
         return;
     }
     Command *update = emit_operator(compiler, statement, 0, scope_read(compiler, target, 1), right);

@@ -121,6 +121,7 @@ void compile_into(Compiler *compiler, Syntax *syntax, int into);
 Input compile_element(Compiler *compiler, Syntax *syntax, int into); /* a list stays one */
 Input compile_unpacked(Compiler *compiler, Syntax *syntax, int into);
 
+Opcode opcode_of(TokenKind operation);
 Command *emit_operator(Compiler *compiler, const Syntax *syntax, int into, Input left, Input right);
 
 /* The subscripts from `first` to `last`, which are linked by `next`. Advances *into past their

@@ -50,6 +50,14 @@ ALWAYS_INLINE void set_number(Value *value, const Number *number)
     set_halves(value, number->category, halves_of(number)[0], halves_of(number)[1]);
 }
 
+/* Makes a value whose number has been set an element of a tensor. */
+ALWAYS_INLINE bool mark_element(Value *value, Dtype dtype)
+{
+    value->kind = VALUE_ELEMENT;
+    value->element_dtype = dtype;
+    return true;
+}
+
 ALWAYS_INLINE void copy_value(Value *target, const Value *source)
 {
     ValueKind kind = source->kind;
@@ -58,6 +66,9 @@ ALWAYS_INLINE void copy_value(Value *target, const Value *source)
     } else if (kind >= VALUE_TENSOR) {
         target->object = source->object;
         target->kind = kind;
+    } else if (kind == VALUE_ELEMENT) {
+        set_number(target, &source->number);
+        mark_element(target, source->element_dtype);
     } else {
         *target = *source;
     }

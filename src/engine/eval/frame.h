@@ -57,16 +57,37 @@ ALWAYS_INLINE void frame_close(Frame *frame)
                   ((size_t)code->local_count + code->register_count) * sizeof(Value));
 }
 
+static inline const Value *bound_at(Frame *frame, const Command *command, Slot slot, uint32_t at)
+{
+    const Value *value = slot_value(frame, slot);
+    return value->kind ? value : unbound_value(frame, command, slot, at);
+}
+
+/* An operand as any code may take it: bound, and not an element. */
+static inline const Value *operand_at(Frame *frame, const Command *command, Slot slot, uint32_t at)
+{
+    const Value *value = slot_value(frame, slot);
+    if (value->kind > VALUE_ELEMENT)
+        return value;
+    return value->kind ? slot_box(frame, slot) : unbound_value(frame, command, slot, at);
+}
+
 static inline const Value *left_of(Frame *frame, const Command *at)
 {
-    const Value *value = slot_value(frame, at->left);
-    return value->kind ? value : unbound_value(frame, at, at->left, at->left_at);
+    return operand_at(frame, at, at->left, at->left_at);
 }
 
 static inline const Value *right_of(Frame *frame, const Command *at)
 {
-    const Value *value = slot_value(frame, at->right);
-    return value->kind ? value : unbound_value(frame, at, at->right, at->right_at);
+    return operand_at(frame, at, at->right, at->right_at);
+}
+
+/* Whether a store may copy an element. Two variables must share its node, to be the same for `is`.
+ */
+static inline bool moves_element(const Frame *frame, const Command *at)
+{
+    return slot_value(frame, at->left)->kind == VALUE_ELEMENT &&
+           ((at->left & AREA_MASK) == AREA_REGISTERS || at->flags & FLAG_HELD);
 }
 
 static inline void store_rounds(_Atomic int64_t *counter, int64_t rounds)

@@ -122,6 +122,9 @@ const Family *family_at(const Engine *engine, int index);
 const Builtin *builtin_named(const Engine *engine, const char *name);
 const char *reserved_word(int index);
 
+/* NULL for a local with no name. */
+const Symbol *variable_name(const Frame *frame, Slot slot);
+
 /* What a variable that is not bound means. Failing that, an error at `at`, and None. */
 const Value *unbound_value(Frame *frame, const Command *command, Slot slot, uint32_t at);
 
@@ -146,8 +149,12 @@ SuggestionText suggestion_text(const Suggestion *suggestion);
 
 /* variables.c */
 
+/* Boxes the element in a register or a variable, where it stays. */
+const Value *slot_box(Frame *frame, Slot slot);
+void variable_box(Graph *graph, Value *variable, const Symbol *name); /* which may be NULL */
+
 void variable_store(Frame *frame, const Command *command, const Value *source);
-void variable_store_part(Frame *frame, const Command *command, const Value *value);
+void variable_store_part(Frame *frame, const Command *command);
 void variables_compute(Frame *frame, const Value *values, int count);
 
 /* Computes what a loop has assigned: all of it, or what the next round may read. */

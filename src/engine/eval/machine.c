@@ -2,6 +2,7 @@
  * functions whose stack frames a chain of calls then does not have to carry. */
 #include "engine/eval/arithmetic.h"
 #include "engine/eval/call.h"
+#include "engine/eval/elements.h"
 #include "engine/eval/frame.h"
 #include "engine/eval/operators.h"
 
@@ -23,10 +24,13 @@ ALWAYS_INLINE const Command *execute(Frame *frame, const Command *at)
 NEVER_INLINE const Command *operate_fully(Frame *frame, const Command *at)
 {
     Graph *graph = &frame->engine->graph;
-    const Value *left = left_of(frame, at), *right = right_of(frame, at);
-    frame->engine->context.place = at->place;
-    if (element_short_cut(graph, at->opcode, left, right, slot_value(frame, at->target)))
+    const Value *left = bound_at(frame, at, at->left, at->left_at);
+    const Value *right = bound_at(frame, at, at->right, at->right_at);
+    if (elements_operate(graph, at->opcode, left, right, slot_value(frame, at->target)))
         return at + 1;
+    frame->engine->context.place = at->place;
+    left = left_of(frame, at);
+    right = right_of(frame, at);
     if (at->flags & FLAG_IN_PLACE)
         operate_in_place(graph, at->operation, left, right, slot_value(frame, at->target));
     else
@@ -46,7 +50,7 @@ ALWAYS_INLINE const Command *negate(Frame *frame, const Command *at)
 
 ALWAYS_INLINE const Command *move(Frame *frame, const Command *at, const Value *value)
 {
-    if (value->kind == VALUE_ABSENT)
+    if (value->kind <= VALUE_ELEMENT)
         return execute(frame, at);
     copy_value(slot_value(frame, at->target), value);
     return at + 1;
@@ -57,17 +61,20 @@ ALWAYS_INLINE const Command *store(Frame *frame, const Command *at)
 {
     const Value *value = slot_value(frame, at->left);
     Value *variable = slot_value(frame, at->target);
-    if (value->kind != VALUE_NUMBER || variable->kind >= VALUE_TENSOR ||
-        temporaries_mark(&frame->engine->context) != frame->mark)
+    if ((value->kind != VALUE_NUMBER && !moves_element(frame, at)) ||
+        variable->kind >= VALUE_TENSOR || temporaries_mark(&frame->engine->context) != frame->mark)
         return execute(frame, at);
-    set_number(variable, &value->number);
+    copy_value(variable, value);
     return at + 1;
 }
 
 NEVER_INLINE const Command *branch_fully(Frame *frame, const Command *at, bool when)
 {
+    const Value *value = slot_value(frame, at->left);
     frame->engine->context.place = at->place;
-    bool truth = value_truth(&frame->engine->graph, left_of(frame, at));
+    bool truth = value->kind == VALUE_ELEMENT
+                     ? number_truth(value->number)
+                     : value_truth(&frame->engine->graph, left_of(frame, at));
     return unless_failed(frame, truth == when ? at + at->count : at + 1);
 }
 
@@ -92,6 +99,23 @@ ALWAYS_INLINE const Command *operate(Frame *frame, const Command *at, Opcode opc
     if (opcode >= DO_EQUAL)
         return at[1].opcode == DO_JUMP_UNLESS ? branch(frame, at + 1, false) : at + 1;
     return at[1].opcode == DO_STORE ? store(frame, at + 1) : at + 1;
+}
+
+ALWAYS_INLINE const Command *subscript(Frame *frame, const Command *at)
+{
+    const Value *x = slot_value(frame, at->left);
+    if (x->kind == VALUE_TENSOR &&
+        element_get(&frame->engine->graph, x->tensor, at->path, slot_value(frame, at->right),
+                    slot_value(frame, at->target)))
+        return at + 1;
+    return execute(frame, at);
+}
+
+ALWAYS_INLINE const Command *store_part(Frame *frame, const Command *at)
+{
+    frame->engine->context.place = at->place;
+    variable_store_part(frame, at);
+    return unless_failed(frame, at + 1);
 }
 
 ALWAYS_INLINE const Command *next_item(Frame *frame, const Command *at)
@@ -155,6 +179,8 @@ ALWAYS_INLINE const Command *step(Frame *frame, const Command *at)
     case DO_UNARY: return negate(frame, at);
     case DO_MOVE: return move(frame, at, slot_value(frame, at->left));
     case DO_OUTER: return move(frame, at, frame_local(frame, at->count, at->left));
+    case DO_INDEX: return subscript(frame, at);
+    case DO_STORE_PART: return store_part(frame, at);
     case DO_HOLD:
     case DO_STORE: return store(frame, at);
     case DO_JUMP: return at + at->count;

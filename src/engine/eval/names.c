@@ -105,6 +105,12 @@ static const Value *unbound_global(Frame *frame, Global *global)
     return predefined;
 }
 
+const Symbol *variable_name(const Frame *frame, Slot slot)
+{
+    return (slot & AREA_MASK) == AREA_FIXED ? ((Global *)slot_value(frame, slot))->symbol
+                                            : frame->code->locals[slot / sizeof(Value)].name;
+}
+
 const Value *unbound_value(Frame *frame, const Command *command, Slot slot, uint32_t at)
 {
     static const Value none = {VALUE_NONE};
@@ -114,7 +120,7 @@ const Value *unbound_value(Frame *frame, const Command *command, Slot slot, uint
         return &global->predefined;
 
     Place place = context->place;
-    const Symbol *name = global ? global->symbol : frame->code->locals[slot / sizeof(Value)].name;
+    const Symbol *name = variable_name(frame, slot);
     context->place = (Place){command->place.source, at, at, at + name->length};
     const Value *value = global ? unbound_global(frame, global) : &none;
     if (!global)

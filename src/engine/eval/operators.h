@@ -42,9 +42,9 @@ Value value_property(Graph *graph, const Value *value, const Symbol *name);
 /* `values` are those of the path's steps. */
 Value value_subscript(Graph *graph, const Value *value, const Path *path, const Value *values);
 
-/* The tensor after x[path] = value; with an operation other than TOKEN_END, x[path] op= value. */
+/* The tensor after x[path] = value. */
 Node *tensor_with_part(Graph *graph, Node *x, const Path *path, const Value *values,
-                       TokenKind operation, const Value *value);
+                       const Value *value);
 
 /* As value_to_node(), but a bare number is settled, and numbers go to `dtype` without rounding on
  * the way. `dtype` may be DTYPE_NONE. */

@@ -1,11 +1,10 @@
 /* x[...] and x.name. */
 #include <string.h>
 
-#include "engine/eval/copy.h"
+#include "engine/eval/elements.h"
 #include "engine/eval/interpreter.h"
 #include "engine/eval/operators.h"
 #include "engine/eval/text.h"
-#include "engine/graph/element.h"
 #include "engine/graph/index.h"
 
 /* Enough for a new axis beside each dimension. */
@@ -52,14 +51,6 @@ static bool is_known_integer(const Node *node)
            node->device == DEVICE_CPU && (node->kind == NODE_CONSTANT || !node_is_pending(node));
 }
 
-static inline bool read_known_integer(Graph *graph, const Value *value, int64_t *integer)
-{
-    if (value->kind == VALUE_NUMBER)
-        return as_integer(&value->number, integer);
-    return value->kind == VALUE_TENSOR && is_known_integer(value->tensor) &&
-           value_read_integer(graph, value, integer);
-}
-
 static Index read_index(Graph *graph, const Value *value)
 {
     Index index = {INDEX_INTEGER};
@@ -87,7 +78,7 @@ static inline void add_index(Graph *graph, Subscripts *subscripts, Index index)
 static void add_value(Graph *graph, Subscripts *subscripts, const Value *value, bool is_alone)
 {
     int64_t position;
-    if (read_known_integer(graph, value, &position))
+    if (value_is_known_integer(value, &position))
         add_index(graph, subscripts, (Index){INDEX_INTEGER, .start = position});
     else if (value->kind != VALUE_TUPLE || !is_alone)
         add_index(graph, subscripts, read_index(graph, value));
@@ -122,26 +113,8 @@ static bool read_path(Graph *graph, const Path *path, const Value *values, Subsc
     return !graph_failed(graph);
 }
 
-/* Whether the path is x[i, j, ...], with such an integer for each dimension. */
-static inline bool read_element_path(Graph *graph, const Node *x, const Path *path,
-                                     const Value *values, int64_t *indices)
-{
-    if (path->count != x->rank + 1)
-        return false;
-    for (int dim = 0; dim < x->rank; dim++)
-        if (path->steps[dim] != STEP_VALUE ||
-            !read_known_integer(graph, &values[dim], &indices[dim]))
-            return false;
-    return true;
-}
-
 static Node *tensor_part(Graph *graph, Node *x, const Path *path, const Value *values)
 {
-    int64_t indices[MAX_RANK];
-    Node *element =
-        read_element_path(graph, x, path, values, indices) ? node_element(graph, x, indices) : NULL;
-    if (element)
-        return element;
     Subscripts subscripts;
     if (!read_path(graph, path, values, &subscripts))
         return node_poison;
@@ -151,19 +124,9 @@ static Node *tensor_part(Graph *graph, Node *x, const Path *path, const Value *v
 }
 
 Node *tensor_with_part(Graph *graph, Node *x, const Path *path, const Value *values,
-                       TokenKind operation, const Value *value)
+                       const Value *value)
 {
-    Value part;
-    if (operation != TOKEN_END) {
-        part = (Value){VALUE_TENSOR, .tensor = tensor_part(graph, x, path, values)};
-        operate_in_place(graph, operation, &part, value, &part);
-        value = &part;
-    }
     Node *operand = value->kind == VALUE_TENSOR ? value->tensor : value_to_node(graph, *value);
-    int64_t indices[MAX_RANK];
-    if (read_element_path(graph, x, path, values, indices) &&
-        node_write_element(graph, x, indices, operand))
-        return x;
     Subscripts subscripts;
     return read_path(graph, path, values, &subscripts)
                ? node_assign(graph, x, subscripts.at, subscripts.depth, operand)

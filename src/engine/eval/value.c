@@ -122,6 +122,7 @@ const char *value_kind_name(Value value)
     case VALUE_BUILTIN:
     case VALUE_FUNCTION: return "a function";
     case VALUE_RANGE: return "a range";
+    case VALUE_ELEMENT:
     case VALUE_TENSOR: return "a tensor";
     case VALUE_STRING: return "a string";
     case VALUE_TUPLE: return value.tuple->is_list ? "a list" : "a tuple";

@@ -5,7 +5,8 @@
 #include "engine/graph/node.h"
 
 typedef enum ValueKind {
-    VALUE_ABSENT, /* an argument that was left out, or a variable that is not bound */
+    VALUE_ABSENT,  /* an argument that was left out, or a variable that is not bound */
+    VALUE_ELEMENT, /* a tensor with no node yet, which only the machine sees: see elements.h */
     VALUE_NONE,
     VALUE_NUMBER,
     VALUE_DTYPE,
@@ -21,6 +22,7 @@ typedef enum ValueKind {
 
 typedef struct Value {
     ValueKind kind;
+    Dtype element_dtype; /* of a VALUE_ELEMENT, whose value is `number` */
     union {
         Number number;
         Dtype dtype;

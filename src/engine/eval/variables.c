@@ -6,8 +6,8 @@
  *  - where the data may turn out to be in error.
  * A loop computes what it carries at the end of each round, so that its memory stays flat, and one
  * at the top level computes the rest when it is over. Whatever a gradient needs stays lazy. */
-#include "engine/eval/copy.h"
-#include "engine/eval/interpreter.h"
+#include "engine/eval/elements.h"
+#include "engine/eval/frame.h"
 #include "engine/eval/operators.h"
 
 enum { BATCH_SIZE = 64, DEEPEST_TUPLE = 16 };
@@ -106,6 +106,30 @@ void value_discard(Frame *frame, const Value *value)
     value_release(kept);
 }
 
+void variable_box(Graph *graph, Value *variable, const Symbol *name)
+{
+    if (variable->kind != VALUE_ELEMENT)
+        return;
+    Value boxed = *variable;
+    element_box(graph, &boxed);
+    if (graph_failed(graph))
+        return;
+    boxed.tensor->name = name ? name->name : NULL;
+    *variable = value_retain(boxed);
+}
+
+const Value *slot_box(Frame *frame, Slot slot)
+{
+    static const Value none = {VALUE_NONE};
+    Graph *graph = &frame->engine->graph;
+    Value *value = slot_value(frame, slot);
+    if ((slot & AREA_MASK) == AREA_REGISTERS)
+        element_box(graph, value);
+    else
+        variable_box(graph, value, variable_name(frame, slot));
+    return graph_failed(graph) ? &none : value;
+}
+
 /* Takes over the caller's reference to the value. */
 static void replace(Frame *frame, Value *variable, const Value *value, bool at_once)
 {
@@ -181,27 +205,38 @@ static bool is_shared(const Node *x)
            (x->object.references > 2 || x->value->buffer->references > 1);
 }
 
-void variable_store_part(Frame *frame, const Command *command, const Value *value)
+/* The value for x[path] operation= left, in `result`. */
+static const Value *updated_part(Frame *frame, const Command *command, const Value *x,
+                                 Value *result)
+{
+    Graph *graph = &frame->engine->graph;
+    Value *values = slot_value(frame, command->right);
+    if (!element_get(graph, x->tensor, command->path, values, result)) {
+        elements_box(graph, values, command->path->value_count);
+        *result = value_subscript(graph, x, command->path, values);
+    }
+    if (!elements_operate(graph, command->count, result, slot_value(frame, command->left),
+                          result)) {
+        elements_box(graph, result, 1);
+        operate_in_place(graph, command->operation, result, left_of(frame, command), result);
+    }
+    return result;
+}
+
+static void update(Frame *frame, const Command *command, const Value *x, Value value)
 {
     Graph *graph = &frame->engine->graph;
     const Path *path = command->path;
-    Value *variable = slot_value(frame, command->target);
-    const Value *x = variable->kind
-                         ? variable
-                         : unbound_value(frame, command, command->target, command->right_at);
-    if (x->kind != VALUE_TENSOR)
-        context_fail(graph->context, "cannot assign to a part of '%s': it is %s, not a tensor",
-                     path->name->name, value_kind_name(*x));
-    if (graph_failed(graph))
-        return;
-    Node *old = x->tensor;
-    Node *updated = tensor_with_part(graph, old, path, slot_value(frame, command->right),
-                                     command->operation, value);
+    Value *variable = slot_value(frame, command->target),
+          *values = slot_value(frame, command->right);
+    elements_box(graph, values, path->value_count);
+    elements_box(graph, &value, 1);
+    Node *old = x->tensor, *updated = tensor_with_part(graph, old, path, values, &value);
     if (graph_failed(graph))
         return;
     Value whole = {VALUE_TENSOR, .tensor = updated};
     end_statement(frame, command, &whole);
-    if (updated == old && x == variable) { /* one element, written on the spot */
+    if (updated == old && x == variable) { /* the part was empty */
         node_release(updated);
         return;
     }
@@ -212,6 +247,27 @@ void variable_store_part(Frame *frame, const Command *command, const Value *valu
         node_release(updated);
     else
         replace(frame, variable, &whole, true);
+}
+
+void variable_store_part(Frame *frame, const Command *command)
+{
+    static const Value none = {VALUE_NONE};
+    Graph *graph = &frame->engine->graph;
+    const Value *value = bound_at(frame, command, command->left, command->left_at);
+    const Value *x = operand_at(frame, command, command->target, command->right_at);
+    if (x->kind != VALUE_TENSOR)
+        context_fail(graph->context, "cannot assign to a part of '%s': it is %s, not a tensor",
+                     command->path->name->name, value_kind_name(*x));
+    if (graph_failed(graph))
+        return;
+    Value part;
+    if (command->operation != TOKEN_END)
+        value = updated_part(frame, command, x, &part);
+    if (x == slot_value(frame, command->target) &&
+        element_put(graph, x->tensor, command->path, slot_value(frame, command->right), value))
+        end_statement(frame, command, &none);
+    else
+        update(frame, command, x, *value);
 }
 
 void value_show(Frame *frame, Value value, bool is_last)

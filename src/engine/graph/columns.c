@@ -17,6 +17,21 @@ static void fail_unknown(Graph *graph, const Names *names, const char *name)
               length < sizeof list ? "" : "...");
 }
 
+/* The first column of that name from `start` on, or -1. */
+static int64_t search(const Names *names, const char *name, int64_t start)
+{
+    for (int64_t index = start; index < names->count; index++)
+        if (*names->at[index] == *name && strcmp(names->at[index], name) == 0)
+            return index;
+    return -1;
+}
+
+int64_t column_index(const Names *names, const char *name)
+{
+    int64_t first = search(names, name, 0);
+    return first >= 0 && search(names, name, first + 1) < 0 ? first : -1;
+}
+
 int64_t column_find(Graph *graph, const Node *x, const char *name)
 {
     const Names *names = x->columns;
@@ -24,18 +39,13 @@ int64_t column_find(Graph *graph, const Node *x, const char *name)
         node_fail(graph, "no column is named \"%s\": this tensor has no column names", name);
         return 0;
     }
-    int64_t found = -1;
-    for (int64_t index = 0; index < names->count; index++) {
-        if (strcmp(names->at[index], name) != 0)
-            continue;
-        if (found >= 0)
-            node_fail(graph, "columns %" PRId64 " and %" PRId64 " are both named \"%s\"", found,
-                      index, name);
-        found = index;
-    }
-    if (found < 0)
+    int64_t first = search(names, name, 0), second = search(names, name, first + 1);
+    if (first < 0)
         fail_unknown(graph, names, name);
-    return graph_failed(graph) ? 0 : found;
+    else if (second >= 0)
+        node_fail(graph, "columns %" PRId64 " and %" PRId64 " are both named \"%s\"", first, second,
+                  name);
+    return graph_failed(graph) ? 0 : first;
 }
 
 static bool copy_name(Context *context, char **target, const char *name)

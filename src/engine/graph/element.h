@@ -11,12 +11,22 @@ static inline bool graph_allows_short_cuts(const Graph *graph)
            !graph_failed(graph);
 }
 
-/* x[i, j, ...], with an index for each dimension, as a constant if x is at hand; otherwise NULL. */
-Node *node_element(Graph *graph, const Node *x, const int64_t *indices);
+/* A file that is mapped is left to the general way, which notices if it has changed. */
+static inline bool node_is_at_hand(const Node *x)
+{
+    return !node_is_pending(x) && x->device == DEVICE_CPU && x->value->buffer->writable;
+}
 
-/* Makes x[i, j, ...] = value in x's own memory, for a caller that holds the only reference to x. */
-bool node_write_element(Graph *graph, Node *x, const int64_t *indices, const Node *value);
+/* The value of a node with no dimensions, which `spare` may have to hold; NULL if not at hand. */
+const Number *node_known_number(const Node *x, Number *spare);
 
-/* Arithmetic or a comparison between two single real numbers that are at hand, of one dtype or one
- * of them bare, as a constant; otherwise NULL. */
-Node *node_fold(Graph *graph, ScalarOp op, const Node *left, const Node *right);
+/* Reads x[i, j, ...], with an index for each dimension. */
+bool element_read(const Graph *graph, const Node *x, const int64_t *indices, Number *number);
+
+/* Makes x[i, j, ...] = number in x's own memory, for a caller that holds the only reference to x.
+ * `dtype` is the number's, or DTYPE_NONE if it is bare. */
+bool element_write(const Graph *graph, Node *x, const int64_t *indices, const Number *number,
+                   Dtype dtype);
+
+/* What a NODE_APPLY of `dtype` on single numbers would compute, as a constant; otherwise NULL. */
+Node *node_fold(Graph *graph, ScalarOp op, Dtype dtype, Node *const *inputs, int count);

@@ -32,9 +32,16 @@ static Node *broadcast_node(Graph *graph, NodeKind kind, Dtype dtype, Node *cons
 
 static Node *apply(Graph *graph, ScalarOp op, Dtype dtype, Node *const *inputs, int count)
 {
-    Node *node = broadcast_node(graph, NODE_APPLY, dtype, inputs, count);
-    if (node != node_poison)
+    Node *node = inputs[0]->rank || inputs[count - 1]->rank
+                     ? NULL
+                     : node_fold(graph, op, dtype, inputs, count);
+    if (node)
+        return node;
+    node = broadcast_node(graph, NODE_APPLY, dtype, inputs, count);
+    if (node != node_poison) {
         node->op = op;
+        node->may_fail |= node_can_fault(node);
+    }
     return node;
 }
 
@@ -217,7 +224,7 @@ static Node *arithmetic_operand(Graph *graph, ScalarOp op, Node *x, Dtype dtype,
 
 bool node_can_fault(const Node *node)
 {
-    if (node->op < OP_FLOOR_DIVIDE || node->op > OP_POW || dtype_is_inexact(node->dtype))
+    if (!op_can_fault(node->op, node->dtype))
         return false;
     const Node *right = node->inputs[1];
     return right->kind != NODE_CONSTANT || number_real(right->number) <= 0;
@@ -236,10 +243,6 @@ static bool is_ready_operand(const Node *x, Dtype dtype, bool scales)
 
 Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right)
 {
-    Node *folded = left->rank || right->rank ? NULL : node_fold(graph, op, left, right);
-    if (folded)
-        return folded;
-
     /* Most of a loop over small tensors is this, and has nothing to promote. */
     Dtype plain = left->bare ? right->dtype : left->dtype;
     if (op <= OP_DIV && dtype_is_inexact(plain) && left != right && !(left->bare && right->bare) &&
@@ -275,10 +278,7 @@ Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right)
 
     inputs[0] = arithmetic_operand(graph, op, left, dtype, op == OP_MUL, right);
     inputs[1] = arithmetic_operand(graph, op, right, dtype, op == OP_MUL || op == OP_DIV, left);
-    Node *node = apply(graph, op, dtype, inputs, 2);
-    if (node != node_poison)
-        node->may_fail |= node_can_fault(node);
-    return node;
+    return apply(graph, op, dtype, inputs, 2);
 }
 
 Node *node_where(Graph *graph, Node *condition, Node *if_true, Node *if_false)

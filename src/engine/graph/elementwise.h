@@ -12,7 +12,13 @@ Dtype node_result_type(Graph *graph, Node *const *operands, int count);
 Node *node_unary(Graph *graph, ScalarOp op, Node *x);
 Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right);
 
-/* Whether a NODE_APPLY is an integer division or power that its data could make an error. */
+/* Whether it is an integer division or power, which a right operand below 1 may make an error. */
+static inline bool op_can_fault(ScalarOp op, Dtype dtype)
+{
+    return op >= OP_FLOOR_DIVIDE && op <= OP_POW && !dtype_is_inexact(dtype);
+}
+
+/* The same for a NODE_APPLY, unless its right operand is known to be harmless. */
 bool node_can_fault(const Node *node);
 
 /* `condition` must be boolean. */
