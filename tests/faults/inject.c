@@ -56,9 +56,9 @@ static Holdings held;
 
 void inject_start(void)
 {
-    /* Pools that claim to be full keep nothing, so every request reaches the wrappers. */
+    /* Pools that can be granted no room keep nothing, so every request reaches the wrappers. */
     for (int class = 0; class < POOL_CLASSES; class ++)
-        pool_lists[class].bytes = POOL_LIST_BYTES;
+        pool_lists[class].granted = INT32_MAX;
 }
 
 void inject_at(int64_t point, Strike strike)

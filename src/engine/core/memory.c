@@ -10,13 +10,14 @@
 #include "engine/core/resources.h"
 
 enum {
+    LIST_BYTES = 256 << 10,
     ALWAYS_AVAILABLE = 8 << 20,
     BEYOND_LIMIT = 256 << 20,
     GRACE = 1 << 20,      /* after a refusal, so that the prompt still works */
     BLOCK_OVERHEAD = 128, /* the allocator's, and a node's place in the planner's tables */
 };
 
-PoolList pool_lists[POOL_CLASSES];
+PoolList pool_lists[POOL_CLASSES + 1];
 static size_t pool_bytes;
 
 static void *checked(Context *context, void *block)
@@ -79,13 +80,23 @@ bool pool_leaves_room(Context *context, size_t more)
 static size_t block_size(size_t size)
 {
     size_t class = pool_class(size);
-    return class < POOL_CLASSES ? pool_class_size(class)
-                                : (size + POOL_GRAIN - 1) / POOL_GRAIN * POOL_GRAIN;
+    size_t grain = class > POOL_FINE_CLASSES && class < POOL_CLASSES ? POOL_PAGE : POOL_GRAIN;
+    return (size + grain - 1) / grain * grain;
+}
+
+static void grant_room(size_t class, size_t size)
+{
+    PoolList *list = &pool_lists[class];
+    if (class < POOL_CLASSES && (size_t)list->granted * size < LIST_BYTES) {
+        list->granted++;
+        list->room++;
+    }
 }
 
 void *pool_take_fresh(Context *context, size_t size)
 {
     size_t rounded = block_size(size);
+    grant_room(pool_class(size), rounded);
     pool_bytes += rounded + BLOCK_OVERHEAD;
     char *block = pool_leaves_room(context, 0) ? aligned_alloc(POOL_GRAIN, rounded) : NULL;
     if (!block)

@@ -19,15 +19,16 @@ enum {
     POOL_FINE_CLASSES = 64, /* one grain apart; the rest are a page apart, up to 68 KiB */
     POOL_PAGE = POOL_FINE_CLASSES * POOL_GRAIN,
     POOL_CLASSES = POOL_FINE_CLASSES + 17,
-    POOL_LIST_BYTES = 256 << 10,
 };
 
 typedef struct PoolList {
     void *first;
-    size_t bytes;
+    int room;    /* for more blocks */
+    int granted; /* all the room that it has been given, a block for each fresh one, up to a limit
+                  */
 } PoolList;
 
-extern PoolList pool_lists[POOL_CLASSES];
+extern PoolList pool_lists[POOL_CLASSES + 1]; /* the last, for larger blocks, has no room */
 
 void *pool_take_fresh(Context *context, size_t size);
 void pool_give_up(void *block, size_t size);
@@ -40,39 +41,36 @@ bool pool_leaves_room(Context *context, size_t more);
 static inline size_t pool_class(size_t size)
 {
 #ifdef __SANITIZE_ADDRESS__ /* reuse would hide use after free */
-    return size + POOL_CLASSES;
+    (void)size;
+    return POOL_CLASSES;
 #else
-    return size <= POOL_PAGE ? (size + POOL_GRAIN - 1) / POOL_GRAIN
-                             : POOL_FINE_CLASSES + (size - 1) / POOL_PAGE;
+    if (__builtin_expect(size <= POOL_PAGE, true))
+        return (size + POOL_GRAIN - 1) / POOL_GRAIN;
+    size_t class = POOL_FINE_CLASSES + (size - 1) / POOL_PAGE;
+    return class < POOL_CLASSES ? class : POOL_CLASSES;
 #endif
-}
-
-static inline size_t pool_class_size(size_t class)
-{
-    return class <= POOL_FINE_CLASSES ? class * POOL_GRAIN
-                                      : (class - POOL_FINE_CLASSES + 1) * POOL_PAGE;
 }
 
 static inline void *pool_take(Context *context, size_t size)
 {
-    size_t class = pool_class(size);
-    if (class >= POOL_CLASSES || !pool_lists[class].first)
+    PoolList *list = &pool_lists[pool_class(size)];
+    void *block = list->first;
+    if (!block)
         return pool_take_fresh(context, size);
-    void *block = pool_lists[class].first;
-    pool_lists[class].first = *(void **)block;
-    pool_lists[class].bytes -= pool_class_size(class);
+    list->first = *(void **)block;
+    list->room++;
     return block;
 }
 
 /* `size` is the one that the block was taken with. */
 static inline void pool_give(void *block, size_t size)
 {
-    size_t class = pool_class(size);
-    if (class >= POOL_CLASSES || pool_lists[class].bytes >= POOL_LIST_BYTES) {
+    PoolList *list = &pool_lists[pool_class(size)];
+    if (!list->room) {
         pool_give_up(block, size);
         return;
     }
-    *(void **)block = pool_lists[class].first;
-    pool_lists[class].first = block;
-    pool_lists[class].bytes += pool_class_size(class);
+    *(void **)block = list->first;
+    list->first = block;
+    list->room--;
 }

@@ -32,12 +32,18 @@ static inline bool shape_equal(int rank, const int64_t *shape, int other_rank, c
     return equal;
 }
 
+static inline void dims_set(Dims *dims, int count, const int64_t *items)
+{
+    dims->count = count;
+    for (int index = 0; index < count; index++)
+        dims->at[index] = items[index];
+}
+
+/* Returning it copies all MAX_RANK places, which tells where tensors are small. */
 static inline Dims dims_of(int count, const int64_t *items)
 {
     Dims dims;
-    dims.count = count;
-    for (int index = 0; index < count; index++)
-        dims.at[index] = items[index];
+    dims_set(&dims, count, items);
     return dims;
 }
 

@@ -256,8 +256,10 @@ Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right)
         return node_bare(graph, bare_binary(graph->context, op, left->number, right->number));
 
     Node *inputs[] = {left, right};
-    bool alike = left->dtype == right->dtype && !left->bare && !right->bare;
-    Dtype dtype = alike ? left->dtype : node_result_type(graph, inputs, 2);
+    const Node *other = left->bare ? left : right;
+    bool yields =
+        other->bare ? node_category(other) <= dtype_category(plain) : other->dtype == plain;
+    Dtype dtype = yields ? plain : node_result_type(graph, inputs, 2);
     if (scalar_ops[op].form == FORM_COMPARE)
         return compare(graph, op, left, right, dtype);
     if (only_inexact(op))

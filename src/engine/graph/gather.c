@@ -63,7 +63,7 @@ Node *node_positions_along(Graph *graph, const Node *x, int dim, Node *indices)
     for (int axis = 0; axis < x->rank; axis++)
         axes[axis] = axis == dim ? (ViewAxis){1, 0, NO_DIM, NO_DIM}
                                  : (ViewAxis){indices->shape[axis], 1, axis, NO_DIM};
-    Node *firsts = node_view(graph, node_positions_like(graph, x), &(View){x->rank, axes, NULL});
+    Node *firsts = node_positions_in_view(graph, x, &(View){x->rank, axes, NULL});
     return node_add(graph, firsts, node_offsets(graph, x, dim, indices));
 }
 
@@ -77,7 +77,8 @@ Node *node_index_select(Graph *graph, Node *x, int dim, Node *indices)
     if (x->rank < 2 || graph_failed(graph))
         return node_take(graph, x, indices);
     ViewAxis axes[MAX_RANK];
-    Dims shape = {0};
+    Dims shape;
+    shape.count = 0;
     for (int axis = 0; axis < x->rank; axis++) {
         axes[axis] = axis == dim ? (ViewAxis){indices->count, 1, 0, NO_DIM}
                                  : (ViewAxis){x->shape[axis], 0, NO_DIM, NO_DIM};

@@ -212,10 +212,9 @@ static bool select_from(Selection *selection, Graph *graph, const Node *x,
     return !graph_failed(graph);
 }
 
-static Node *selected_view(const Selection *selection, Node *x)
+static View selected_view(const Selection *selection)
 {
-    return node_view(selection->graph, x,
-                     &(View){selection->rank, selection->axes, selection->start});
+    return (View){selection->rank, selection->axes, selection->start};
 }
 
 static Node *selected_positions(const Selection *selection)
@@ -224,7 +223,8 @@ static Node *selected_positions(const Selection *selection)
     Node *offsets = selection->offsets;
     if (offsets && selection->x->rank == 1 && selection->rank == 0)
         return offsets;
-    Node *firsts = selected_view(selection, node_positions_like(graph, selection->x));
+    View view = selected_view(selection);
+    Node *firsts = node_positions_in_view(graph, selection->x, &view);
     if (!offsets)
         return firsts;
     for (int added = offsets->rank; added > 0; added--)
@@ -286,8 +286,9 @@ Node *node_index(Graph *graph, Node *x, const Subscript *subscript)
     Selection selection;
     if (!select_from(&selection, graph, x, subscript))
         return node_poison;
+    View view = selected_view(&selection);
     Node *result = selection.offsets ? node_take(graph, x, selected_positions(&selection))
-                                     : selected_view(&selection, x);
+                                     : node_view(graph, x, &view);
     return x->columns ? named(graph, result, selected_columns(&selection)) : result;
 }
 
@@ -322,6 +323,14 @@ static Node *locate(Graph *graph, const Node *x, const Subscript *path, int dept
     return positions ? positions : node_positions_like(graph, x);
 }
 
+static bool is_view(const Subscript *subscript)
+{
+    for (int index = 0; index < subscript->count; index++)
+        if (subscript->items[index].kind == INDEX_TENSOR)
+            return false;
+    return true;
+}
+
 static Node *assign(Graph *graph, Node *x, const Subscript *path, int depth, Node *value)
 {
     const Index *part = NULL;
@@ -341,8 +350,11 @@ static Node *assign(Graph *graph, Node *x, const Subscript *path, int depth, Nod
         return node_mask_update(graph, x, mask, value);
 
     Node *positions = locate(graph, x, path, depth);
-    Dims target = node_dims(positions);
+    Dims target;
+    dims_set(&target, positions->rank, positions->shape);
     value = node_fitted(graph, value, &target);
+    if (depth == 1 && !part && is_view(path))
+        return node_update(graph, x, positions, value);
     if (part) {
         Node *old = node_take(graph, x, positions);
         value = part->kind == INDEX_REAL ? node_complex(graph, value, node_imag(graph, old))

@@ -70,6 +70,14 @@ static bool is_zero(const Node *x)
     return x->kind == NODE_CONSTANT && !number_truth(x->number);
 }
 
+Node *node_update(Graph *graph, Node *base, Node *positions, Node *values)
+{
+    Node *inputs[] = {base, positions, values};
+    return positions->count
+               ? node_new(graph, NODE_UPDATE, base->dtype, base->rank, base->shape, inputs, 3, 0)
+               : base;
+}
+
 Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool accumulate)
 {
     base = node_settle(graph, base);
@@ -85,10 +93,8 @@ Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool acc
     if (spacing && is_distinct(spacing)) {
         if (accumulate && !is_zero(base))
             values = node_add(graph, node_take(graph, base, positions), values);
-        /* A private copy, which nobody will ever ask to have in memory. */
-        Node *inputs[] = {base, node_of_tensor(graph, tensor_share(graph->context, spacing)),
-                          values};
-        return node_new(graph, NODE_UPDATE, base->dtype, base->rank, base->shape, inputs, 3, 0);
+        return node_update(graph, base,
+                           node_of_tensor(graph, tensor_share(graph->context, spacing)), values);
     }
     Request request = {
         .inputs = {base, node_cast(graph, positions, DTYPE_INT64),

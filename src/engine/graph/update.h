@@ -17,6 +17,10 @@ Node *node_take(Graph *graph, Node *x, Node *positions);
  * Costs the size of the values, not of the base, if nothing else needs the base. */
 Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool accumulate);
 
+/* Its plainest case: values of base's dtype that fit positions that are evenly spaced and distinct.
+ * Nothing else may use the positions, and so come to ask for them in memory. */
+Node *node_update(Graph *graph, Node *base, Node *positions, Node *values);
+
 /* Promotes its parts, and computes each straight into its place. */
 Node *node_concat(Graph *graph, Node *const *parts, int count, int64_t dim);
 Node *node_stack(Graph *graph, Node *const *parts, int count, int64_t dim);

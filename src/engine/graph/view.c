@@ -11,14 +11,14 @@ View view_of(const Node *node)
     return (View){node->rank, axes, (const int64_t *)(axes + node->rank)};
 }
 
-static void apply_view(Tensor *window, const Tensor *source, const View *view)
+static void apply_view(Tensor *window, int rank, const int64_t *strides, const View *view)
 {
-    for (int dim = 0; window->count && dim < source->rank; dim++)
-        window->offset += view->start[dim] * source->strides[dim];
+    for (int dim = 0; view->start && window->count && dim < rank; dim++)
+        window->offset += view->start[dim] * strides[dim];
     for (int index = 0; index < view->rank; index++) {
         const ViewAxis *axis = &view->axes[index];
-        int64_t stride = (axis->dim == NO_DIM ? 0 : source->strides[axis->dim]) +
-                         (axis->twin == NO_DIM ? 0 : source->strides[axis->twin]);
+        int64_t stride = (axis->dim == NO_DIM ? 0 : strides[axis->dim]) +
+                         (axis->twin == NO_DIM ? 0 : strides[axis->twin]);
         window->strides[index] = axis->size > 1 ? stride * axis->step : 0;
     }
 }
@@ -55,7 +55,7 @@ bool view_complete(Graph *graph, Node *node)
     window->offset = source->offset;
     if (node->kind == NODE_VIEW) {
         View view = view_of(node);
-        apply_view(window, source, &view);
+        apply_view(window, source->rank, source->strides, &view);
     } else if (!tensor_is_contiguous(source) && !apply_reshape(window, source)) {
         tensor_free(window);
         return false;
@@ -88,18 +88,30 @@ bool views_lie_clear(const Node *x, Reach written)
     return views + 1 == x->value->buffer->references;
 }
 
-static Dims view_shape(const View *view)
+static void view_shape(const View *view, Dims *shape)
+{
+    shape->count = view->rank;
+    for (int index = 0; index < view->rank; index++)
+        shape->at[index] = view->axes[index].size;
+}
+
+Node *node_positions_in_view(Graph *graph, const Node *x, const View *view)
 {
     Dims shape;
-    shape.count = view->rank;
-    for (int index = 0; index < view->rank; index++)
-        shape.at[index] = view->axes[index].size;
-    return shape;
+    view_shape(view, &shape);
+    Node *positions = node_positions(graph, x->device, &shape);
+    int64_t strides[MAX_RANK], stride = 1;
+    for (int dim = x->rank - 1; dim >= 0; stride *= x->shape[dim--])
+        strides[dim] = stride;
+    if (positions != node_poison)
+        apply_view(positions->value, x->rank, strides, view);
+    return positions;
 }
 
 static Node *view_node(Graph *graph, Node *x, const View *view)
 {
-    Dims shape = view_shape(view);
+    Dims shape;
+    view_shape(view, &shape);
     if (x->kind == NODE_CONSTANT)
         return node_copy(graph, x, &shape, NULL);
     size_t axes_size = (size_t)view->rank * sizeof(ViewAxis);
@@ -168,7 +180,8 @@ static Node *descend(Descent *descent, Node *x)
         for (int index = 0; index < x->input_count; index++)
             inputs[index] = x->kind == NODE_TAKE && index == 0 ? x->inputs[0]
                                                                : descend(descent, x->inputs[index]);
-        Dims shape = view_shape(&view);
+        Dims shape;
+        view_shape(&view, &shape);
         result = node_copy(descent->graph, x, &shape, inputs);
     } else {
         result = view_node(descent->graph, x, &view);
@@ -195,7 +208,8 @@ Node *node_view(Graph *graph, Node *x, const View *view)
     /* Products take a conjugate as a flag, and a part of a few elements should cost a few. */
     if (x->kind == NODE_CONJ)
         return node_conj(graph, node_view(graph, x->inputs[0], view));
-    Dims shape = view_shape(view);
+    Dims shape;
+    view_shape(view, &shape);
     bool unnamed = x->object.temporary && x->object.references == 1;
     if (x->decodes ||
         (unnamed && shape_count(graph->context, shape.count, shape.at) <= x->count / 2))
@@ -220,7 +234,8 @@ static bool fit_shape(Graph *graph, const Node *x, Dims *shape)
 Node *node_reshape(Graph *graph, Node *x, const Dims *shape)
 {
     x = node_settle(graph, x);
-    Dims fitted = dims_of(shape->count, shape->at);
+    Dims fitted;
+    dims_set(&fitted, shape->count, shape->at);
     if (!fit_shape(graph, x, &fitted))
         return node_fail(graph, "cannot reshape %s, which has %lld elements, to %s", SHAPE_TEXT(x),
                          (long long)x->count, shape_text(shape->count, shape->at).text);
@@ -238,6 +253,7 @@ Node *node_reshape(Graph *graph, Node *x, const Dims *shape)
 
 Node *node_flatten(Graph *graph, Node *x)
 {
-    Dims shape = dims_of(1, &x->count);
+    Dims shape;
+    dims_set(&shape, 1, &x->count);
     return node_reshape(graph, x, &shape);
 }

@@ -25,6 +25,9 @@ typedef struct View {
  * The caller sees to it that the view stays within the input. */
 Node *node_view(Graph *graph, Node *x, const View *view);
 
+/* That view of node_positions_like(x), in one step. */
+Node *node_positions_in_view(Graph *graph, const Node *x, const View *view);
+
 /* Offsets in a buffer, in elements, from the lowest to the highest. */
 typedef struct Reach {
     int64_t low, high;
