@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "engine/io/sink.h"
 #include "engine/io/source.h"
@@ -21,6 +22,7 @@ typedef struct Stream {
     Sink sink;
     Joining joining;
     Node *block;   /* retained: what `stdin` is; NULL in --begin and --end */
+    Node *spare;   /* retained: the single row before it, or NULL */
     bool captures; /* the last value of what is running goes to the file */
     Value held;    /* retained: that value, so far */
 } Stream;
@@ -121,7 +123,7 @@ static bool run(Stream *stream, const Scripts *scripts)
     bool ran = true;
     for (int index = 0; ran && index < scripts->count; index++)
         ran = engine_run(stream->engine, scripts->at[index]);
-    return let_go(stream, send) && ran;
+    return (stream->held.kind == VALUE_ABSENT || let_go(stream, send)) && ran;
 }
 
 static bool flush(void *state)
@@ -142,26 +144,44 @@ static void name_rows(const Stream *stream, int64_t first, int64_t last)
                  " (at rows %" PRId64 " to %" PRId64 " of the input)", first, last);
 }
 
-static void drop_block(Stream *stream)
+static void drop(Node **block)
 {
-    if (stream->block)
-        node_release(stream->block);
-    stream->block = NULL;
+    if (*block)
+        node_release(*block);
+    *block = NULL;
+}
+
+/* Reads into the memory of a row that nothing else refers to. `ans` may well hold the last one, and
+ * so two take turns. */
+static bool refill_row(Stream *stream, Source *source, Global *input)
+{
+    Node *last = stream->block, *spare = stream->spare;
+    if (last->object.references == 2 && global_holds(input, last))
+        return source_refill(source, last);
+    if (!spare || spare->object.references > 1 || !source_refill(source, spare))
+        return false;
+    global_bind(input, value_of_node(spare));
+    stream->block = spare;
+    stream->spare = last;
+    return true;
 }
 
 /* False at the end of the input, and on failure. */
 static bool bind_next_block(Stream *stream, Source *source, Global *input)
 {
     Context *context = stream->graph->context;
-    Node *block = stream->block;
     int64_t rows = stream->options->rows;
     context->place = (Place){0};
-    if (block && rows == SINGLE_ROW && block->object.references == 2 &&
-        global_holds(input, block) && source_refill(source, block))
-        return true;
-    drop_block(stream);
+    if (stream->block && rows == SINGLE_ROW) {
+        if (refill_row(stream, source, input))
+            return true;
+        drop(&stream->spare);
+        stream->spare = node_retain(stream->block);
+    }
+    drop(&stream->block);
     const Object *mark = temporaries_mark(context);
-    if ((block = source_next(source, rows))) {
+    Node *block = source_next(source, rows);
+    if (block) {
         global_bind(input, value_of_node(block));
         stream->block = node_retain(block);
     }
@@ -184,7 +204,8 @@ static bool run_blocks(Stream *stream, Source *source)
             name_rows(stream, done + 1, done + rows);
         done += rows;
     }
-    drop_block(stream);
+    drop(&stream->block);
+    drop(&stream->spare);
     return !context->failed;
 }
 
@@ -222,12 +243,21 @@ static bool close_sink(Stream *stream)
     return sink_close(&stream->sink);
 }
 
+/* Few writes, where stdio would make one for each page. Nothing waits on it: see flush(). */
+static void widen_output(void)
+{
+    static char buffer[64 << 10];
+    if (!isatty(STDOUT_FILENO) && fflush(stdout) == 0)
+        setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+}
+
 bool stream_run(Engine *engine, const StreamOptions *options, Viewer *viewer)
 {
     Stream stream = {engine, engine_graph(engine), options, *viewer};
     const char *to = options->to ? options->to : "plain";
     stream.is_pretty = strcmp(to, "pretty") == 0;
     stream.has_sink = options->output || (!stream.is_pretty && strcmp(to, "plain") != 0);
+    widen_output();
     *viewer = (Viewer){show, &stream};
     bool ran = output_open(&stream.standard, engine_context(engine), "-") &&
                (!stream.has_sink ||

@@ -49,6 +49,13 @@ ROWS: list[Row] = [
     each("scale a row", "'stdin * 2'", "{print $1 * 2, $2 * 2, $3 * 2}"),
     each("combine cells", "'stdin[0] * stdin[1] + 1'", "{print $1 * $2 + 1}"),
     each("sum a column", "--begin 's = 0' --end s 's += stdin[1]'", "{s += $2} END {print s}"),
+    each("root of a cell", "'sqrt(stdin[0])'", "{print sqrt($1)}"),
+    each("filter", "'if stdin[0] > 50 { print(stdin[1]) }'", "$1 > 50 {print $2}"),
+    each(
+        "f-string",
+        """'f"{stdin[0]:.2f} {stdin[1] * stdin[2]:10.1f}"'""",
+        r"""{printf "%.2f %10.1f\n", $1, $2 * $3}""",
+    ),
     Process(
         "binary pipe",
         "cf32, in blocks",
