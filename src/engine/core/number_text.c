@@ -64,6 +64,26 @@ static char *format_short_decimal(char *text, double magnitude)
     return places ? put_digits(text + 1, places, 8 - __builtin_clzll(places) / 8) : text;
 }
 
+/* A double is a significand over a power of two, so 128 bits can scale and round it exactly. */
+char *number_format_places(char *text, double magnitude, int places)
+{
+    static const uint32_t scales[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, GROUP};
+    if (places >= COUNT_OF(scales) || !(magnitude >= 0x1p-60 && magnitude < 0x1p32))
+        return NULL;
+    uint64_t bits, hidden = (uint64_t)1 << 52;
+    memcpy(&bits, &magnitude, sizeof bits);
+    int shift = 1075 - (int)(bits >> 52);
+    unsigned __int128 exact = (unsigned __int128)(bits % hidden + hidden) * scales[places];
+    unsigned __int128 under_half = ((unsigned __int128)1 << (shift - 1)) - 1;
+    uint64_t rounded =
+        (uint64_t)((exact + under_half + (exact >> shift & 1)) >> shift); /* to even */
+    text = format_natural(text, rounded / scales[places]);
+    *text = '.';
+    return places ? put_digits(text + 1,
+                               spread_digits(rounded % scales[places]) >> 8 * (8 - places), places)
+                  : text;
+}
+
 /* The double that the text from `text` to `end` stands for. */
 static double read_back(const char *text, const char *end)
 {

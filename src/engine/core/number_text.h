@@ -15,7 +15,10 @@ char *number_format(char *text, Number number, Dtype dtype, int precision);
 char *number_format_natural(char *text, unsigned __int128 value);
 char *number_format_real(char *text, double value, Dtype dtype, int precision);
 
-/* The same for a message: number_text(number).text lives to the end of the expression. */
+/* As printf's %.*f with no terminator, for the usual magnitudes and places; otherwise NULL. */
+char *number_format_places(char *text, double magnitude, int places);
+
+/* A number for a message: number_text(number).text lives to the end of the expression. */
 typedef struct NumberText {
     char text[NUMBER_TEXT_SIZE];
 } NumberText;

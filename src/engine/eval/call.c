@@ -4,7 +4,6 @@
 
 #include "engine/core/memory.h"
 #include "engine/core/number_text.h"
-#include "engine/eval/elements.h"
 #include "engine/eval/frame.h"
 #include "engine/eval/operators.h"
 #include "engine/graph/bare.h"

@@ -44,11 +44,10 @@ typedef enum Opcode {
     DO_OUTER,     /* target = local `left` of the function `count` levels out */
     DO_UNARY,     /* target = operation left */
     DO_PROPERTY,  /* target = left.name */
-    DO_INDEX,     /* target = left[path], whose values are in the registers from `right` on */
+    DO_INDEX,     /* target = left[path], whose values are from `right` on */
     DO_TUPLE,     /* target = a tuple or list of the `count` registers from target on */
     DO_TENSOR,    /* target = the list in left, as a tensor */
-    DO_FORMAT,    /* target = left, formatted by the spec in right */
-    DO_JOIN,      /* target = the `count` strings from target on, joined */
+    DO_FORMAT,    /* target = the `count` fields, as one string */
     DO_FUNCTION,  /* target = a closure over `code`, with the defaults in left */
     DO_COLLECTED, /* target = the list that DO_COLLECT has made */
     DO_CALL,      /* target = left(the registers from `right` on) */
@@ -130,7 +129,7 @@ typedef struct CallSite {
 } CallSite;
 
 typedef enum Step {
-    STEP_VALUE, /* takes one register */
+    STEP_VALUE, /* takes one value */
     STEP_SLICE, /* takes three */
     STEP_ELLIPSIS,
     STEP_REAL,
@@ -138,13 +137,22 @@ typedef enum Step {
     STEP_NEXT, /* the end of one pair of brackets */
 } Step;
 
-/* One or more subscripts. */
+/* One or more subscripts. Their values are in consecutive registers; but a lone one, as any other
+ * operand, is read where it lies. */
 typedef struct Path {
-    const Symbol *name;      /* of the variable that is assigned to */
+    const Symbol *name; /* of the variable that is assigned to */
+    uint32_t name_at;
     const struct Loop *loop; /* the outermost around the assignment */
-    int count, value_count;  /* of the steps, and of the registers that they take */
+    int count, value_count;  /* of the steps, and of their values */
     uint8_t steps[];
 } Path;
+
+/* A piece of an f-string: literal text, or what stands in braces. */
+typedef struct Field {
+    Slot value, spec; /* the spec is a string or None */
+    uint32_t value_at;
+    Place place;
+} Field;
 
 typedef struct LoopVariable {
     Slot slot;
@@ -167,6 +175,7 @@ typedef struct Command {
         const struct Code *code;
         const Path *path;
         const Loop *loop;
+        const Field *fields;
         const bool *spreads; /* of DO_TUPLE: which registers had a *; NULL if none */
         CallSite *site;
     };

@@ -1,5 +1,4 @@
 /* The commands for which the machine's loop has no short cut. */
-#include "engine/eval/elements.h"
 #include "engine/eval/frame.h"
 #include "engine/eval/operators.h"
 #include "engine/eval/text.h"
@@ -8,13 +7,6 @@ static void let_go(Value *variable)
 {
     release_at(variable);
     variable->kind = VALUE_ABSENT;
-}
-
-static void hold(Value *local, const Value *value)
-{
-    retain_at(value);
-    release_at(local);
-    copy_value(local, value);
 }
 
 static void unpack(Frame *frame, const Command *at, const Value *sequence)
@@ -28,7 +20,7 @@ static void unpack(Frame *frame, const Command *at, const Value *sequence)
     for (int index = 0; index < at->count && !context->failed; index++) {
         Value item;
         sequence_item_or_element(&frame->engine->graph, sequence, index, &item);
-        hold(&held[index], &item);
+        assign_at(&held[index], &item);
     }
     if (at->flags & FLAG_HELD)
         let_go(slot_value(frame, at->left));
@@ -41,7 +33,7 @@ static void begin_loop(Frame *frame, const Command *at)
     Value *held = slot_value(frame, at->target);
     int64_t length = 0;
     if (at->left) {
-        hold(&held[0], left_of(frame, at));
+        assign_at(&held[0], left_of(frame, at));
         length = sequence_length(&engine->context, &held[0]);
         held[1] = (Value){VALUE_RANGE, .range = {0, length, 1}};
         if (held[0].kind != VALUE_RANGE)
@@ -104,12 +96,12 @@ static void collect(Frame *frame, Value *held, const Value *item)
     if (!held->kind || length == held->tuple->count) {
         Value larger = value_tuple(context, NULL, 2 * length + 4);
         for (int64_t index = 0; index < length && !context->failed; index++)
-            hold(&larger.tuple->items[index], &held->tuple->items[index]);
-        hold(held, &larger);
+            assign_at(&larger.tuple->items[index], &held->tuple->items[index]);
+        assign_at(held, &larger);
     }
     if (context->failed)
         return;
-    hold(&held->tuple->items[length], item);
+    assign_at(&held->tuple->items[length], item);
     held[1] = value_integer(length + 1);
 }
 
@@ -123,19 +115,19 @@ static Value collected(Context *context, const Value *held)
     return list;
 }
 
-static Value format_field(Frame *frame, const Command *at)
+static Value format_fields(Frame *frame, const Command *at)
 {
-    const Value *spec = slot_value(frame, at->right);
-    return value_format(frame->engine, *left_of(frame, at),
-                        spec->kind == VALUE_STRING ? spec->string->text : "");
-}
-
-static Value subscript(Frame *frame, const Command *at)
-{
-    Graph *graph = &frame->engine->graph;
-    Value *values = slot_value(frame, at->right);
-    elements_box(graph, values, at->path->value_count);
-    return value_subscript(graph, left_of(frame, at), at->path, values);
+    Context *context = &frame->engine->context;
+    TextBuilder text;
+    text_start(&text, context, NULL);
+    for (const Field *field = at->fields; field < at->fields + at->count && !context->failed;
+         field++) {
+        const Value *spec = slot_value(frame, field->spec);
+        context->place = field->place;
+        value_append(frame->engine, &text, bound_at(frame, at, field->value, field->value_at),
+                     spec->kind == VALUE_STRING ? spec->string->text : "");
+    }
+    return text_finish(&text);
 }
 
 static Value evaluate(Frame *frame, const Command *at)
@@ -147,11 +139,11 @@ static Value evaluate(Frame *frame, const Command *at)
     case DO_OUTER: return read_outer(frame, at);
     case DO_UNARY: return operate_unary(graph, at->operation, left_of(frame, at));
     case DO_PROPERTY: return value_property(graph, left_of(frame, at), at->name);
-    case DO_INDEX: return subscript(frame, at);
+    case DO_INDEX:
+        return value_subscript(graph, left_of(frame, at), at->path, path_values(frame, at));
     case DO_TUPLE: return gather(graph, at, target);
     case DO_TENSOR: return value_unlisted(graph, *left_of(frame, at));
-    case DO_FORMAT: return format_field(frame, at);
-    case DO_JOIN: return strings_join(graph->context, target, at->count);
+    case DO_FORMAT: return format_fields(frame, at);
     case DO_COLLECTED: return collected(graph->context, slot_value(frame, at->left));
     default: return function_new(frame, at->code, left_of(frame, at));
     }
@@ -188,18 +180,17 @@ void command_execute(Frame *frame, const Command *at)
         if (!context_interrupted(&engine->context))
             variables_compute_loop(frame, at->loop, false);
         break;
-    case DO_HOLD: hold(target, stored_value(frame, at)); break;
+    case DO_HOLD: assign_at(target, stored_value(frame, at)); break;
     case DO_UNPACK: unpack(frame, at, left_of(frame, at)); break;
     case DO_COLLECT: collect(frame, target, left_of(frame, at)); break;
     case DO_COMPUTE: variables_compute(frame, target, at->count); break;
     case DO_STORE: variable_store(frame, at, stored_value(frame, at)); break;
-    case DO_KEEP: hold(target, slot_value(frame, at->left)); break;
+    case DO_KEEP: assign_at(target, slot_value(frame, at->left)); break;
     case DO_COMMIT:
         for (int index = 0; index < at->count; index++)
             let_go(&target[index]);
         break;
     case DO_DELETE: delete_variable(frame, at); break;
-    case DO_SHOW: value_show(frame, *left_of(frame, at), at->flags & FLAG_LAST); break;
     case DO_DISCARD: value_discard(frame, left_of(frame, at)); break;
     case DO_FAIL: fail_assertion(engine, left_of(frame, at)); break;
     default: {
@@ -213,5 +204,5 @@ void command_undo(Frame *frame, const Command *failed)
 {
     for (const Command *at = failed; at > frame->code->commands && (--at)->opcode != DO_COMMIT;)
         if (at->opcode == DO_KEEP)
-            hold(slot_value(frame, at->left), slot_value(frame, at->target));
+            assign_at(slot_value(frame, at->left), slot_value(frame, at->target));
 }

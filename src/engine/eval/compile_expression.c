@@ -179,19 +179,24 @@ static Input compile_list(Compiler *compiler, Syntax *list, int into)
 
 static void compile_format(Compiler *compiler, const Syntax *format, int into)
 {
-    int next = into;
-    for (Syntax *part = format->list; part; part = part->next, next++) {
-        if (part->kind == SYNTAX_STRING) {
-            compile_into(compiler, part, next);
-            continue;
-        }
-        Input value = compile_expression(compiler, part->left, next);
-        Input spec = part->right ? compile_expression(compiler, part->right, next + 1)
-                                 : constant_of(compiler, value_none());
-        emit_into(compiler, DO_FORMAT, part, next, value)->right = spec.slot;
+    if (format->count == 1 && format->list->kind == SYNTAX_STRING) {
+        compile_into(compiler, format->list, into);
+        return;
     }
-    if (format->count != 1)
-        emit_into(compiler, DO_JOIN, format, into, (Input){0})->count = format->count;
+    Field *fields = compiler_take(compiler, format->count, sizeof *fields), *field = fields;
+    int next = into;
+    for (Syntax *part = format->list; part && fields; part = part->next) {
+        bool is_literal = part->kind == SYNTAX_STRING;
+        Input value = compile_expression(compiler, is_literal ? part : part->left, next);
+        next += value.slot == register_at(compiler, next);
+        Input spec = !is_literal && part->right ? compile_expression(compiler, part->right, next)
+                                                : constant_of(compiler, value_none());
+        next += spec.slot == register_at(compiler, next);
+        *field++ = (Field){value.slot, spec.slot, value.at, part->place};
+    }
+    Command *command = emit_into(compiler, DO_FORMAT, format, into, (Input){0});
+    command->count = format->count;
+    command->fields = fields;
 }
 
 /* The defaults go in a tuple with one item for each parameter. */
@@ -291,45 +296,55 @@ static void compile_call(Compiler *compiler, const Syntax *call, Input left, boo
     command->site = site;
 }
 
-static void compile_step(Compiler *compiler, Syntax *index, Path *path, int *into)
+static void compile_step(Compiler *compiler, Syntax *index, Path *path, int into)
 {
     Step step = index->kind == SYNTAX_ELLIPSIS ? STEP_ELLIPSIS
                 : index->kind == SYNTAX_SLICE  ? STEP_SLICE
                                                : STEP_VALUE;
     path->steps[path->count++] = step;
     if (step == STEP_VALUE)
-        compile_into(compiler, index, (*into)++);
+        compile_into(compiler, index, into + path->value_count++);
     for (Syntax *bound = step == STEP_SLICE ? index->list : NULL; bound; bound = bound->next)
-        compile_into(compiler, bound, (*into)++);
+        compile_into(compiler, bound, into + path->value_count++);
 }
 
-Path *compile_path(Compiler *compiler, const Syntax *first, const Syntax *last, int *into)
+/* Takes back the commands after the first `since` if they are one move into the register. */
+static Input unmoved(Compiler *compiler, size_t since, int into)
 {
-    size_t count = last->count + 2;
+    const Command *last = compiler->count == since + 1 ? &compiler->commands[since] : NULL;
+    if (!last || last->opcode != DO_MOVE)
+        return in_register(compiler, into);
+    compiler->count--;
+    return (Input){last->left, last->left_at};
+}
+
+Path *compile_path(Compiler *compiler, const Syntax *first, const Syntax *last, int into,
+                   Input *values)
+{
+    size_t count = last->count + 2, since = compiler->count;
     for (const Syntax *part = first; part != last; part = part->next)
         count += part->count + 2;
     Path *path = compiler_take(compiler, 1, sizeof *path + count);
-    int start = *into;
     for (const Syntax *part = first; path; part = part->next) {
         if (part->kind == SYNTAX_PROPERTY)
             path->steps[path->count++] = *part->name->name == 'r' ? STEP_REAL : STEP_IMAG;
         for (Syntax *index = part->list; index; index = index->next)
             compile_step(compiler, index, path, into);
         path->steps[path->count++] = STEP_NEXT;
-        path->value_count = *into - start;
         if (part == last)
             break;
     }
+    *values = unmoved(compiler, since, into);
     return path;
 }
 
 static void compile_subscript(Compiler *compiler, const Syntax *subscript, Input left, int into)
 {
-    int next = into + 1;
-    Slot values = register_at(compiler, next);
-    const Path *path = compile_path(compiler, subscript, subscript, &next);
+    Input values;
+    const Path *path = compile_path(compiler, subscript, subscript, into + 1, &values);
     Command *index = emit_into(compiler, DO_INDEX, subscript, into, left);
-    index->right = values;
+    index->right = values.slot;
+    index->right_at = values.at;
     index->path = path;
 }
 

@@ -24,16 +24,18 @@ static Command *store_part(Compiler *compiler, Syntax *target, Place place, Inpu
     Syntax *name = target;
     for (; name->kind != SYNTAX_NAME; name = name->left)
         name->left->next = name;
-    Slot values = register_at(compiler, into);
-    Path *path = compile_path(compiler, name->next, target, &into);
+    Input values;
+    Path *path = compile_path(compiler, name->next, target, into, &values);
     if (path) {
         path->name = name->name;
+        path->name_at = name->place.begin;
         path->loop = compiler->outermost_loop;
+        into += path->value_count;
     }
     scope_read(compiler, name, into);
     Command *store = emit(compiler, DO_STORE_PART, place, scope_write(compiler, name), value);
-    store->right = values;
-    store->right_at = name->place.begin;
+    store->right = values.slot;
+    store->right_at = values.at;
     store->path = path;
     return store;
 }

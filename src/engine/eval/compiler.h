@@ -124,9 +124,10 @@ Input compile_unpacked(Compiler *compiler, Syntax *syntax, int into);
 Opcode opcode_of(TokenKind operation);
 Command *emit_operator(Compiler *compiler, const Syntax *syntax, int into, Input left, Input right);
 
-/* The subscripts from `first` to `last`, which are linked by `next`. Advances *into past their
- * values. NULL on failure. */
-Path *compile_path(Compiler *compiler, const Syntax *first, const Syntax *last, int *into);
+/* The subscripts from `first` to `last`, which are linked by `next`, and where their values are.
+ * NULL on failure. */
+Path *compile_path(Compiler *compiler, const Syntax *first, const Syntax *last, int into,
+                   Input *values);
 
 /* compile_statement.c */
 

@@ -94,3 +94,11 @@ ALWAYS_INLINE void release_at(const Value *value)
     if (value->kind >= VALUE_TENSOR)
         object_release(value->object);
 }
+
+/* For a target that owns its value. */
+ALWAYS_INLINE void assign_at(Value *target, const Value *value)
+{
+    retain_at(value);
+    release_at(target);
+    copy_value(target, value);
+}

@@ -166,15 +166,20 @@ static char *print_in_full(char *text, double magnitude, char notation, int prec
                            precision, magnitude);
 }
 
+static char *print_plainly(char *text, double magnitude, char notation, int precision)
+{
+    char *end = notation == 'f' ? number_format_places(text, magnitude, precision) : NULL;
+    return end ? end : digits_printed(text, text + PART_SIZE, magnitude, notation, precision);
+}
+
 static char *print_real(char *text, const FormatSpec *spec, double magnitude)
 {
     int precision = spec->precision < 0 ? 6 : spec->precision;
     if (spec->type == '%')
-        return stpcpy(digits_printed(text, text + PART_SIZE, 100 * magnitude, 'f', precision), "%");
+        return stpcpy(print_plainly(text, 100 * magnitude, 'f', precision), "%");
     char notation = is_one_of(spec->type, "eE") ? 'e' : is_one_of(spec->type, "fF") ? 'f' : 'g';
-    char *end = spec->alternate
-                    ? print_in_full(text, magnitude, notation, precision)
-                    : digits_printed(text, text + PART_SIZE, magnitude, notation, precision);
+    char *end = spec->alternate ? print_in_full(text, magnitude, notation, precision)
+                                : print_plainly(text, magnitude, notation, precision);
     for (; is_one_of(spec->type, "EFG") && text < end; text++)
         *text = (char)toupper(*text);
     return end;

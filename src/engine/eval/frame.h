@@ -3,6 +3,7 @@
 
 #include "engine/core/memory.h"
 #include "engine/eval/copy.h"
+#include "engine/eval/elements.h"
 #include "engine/eval/interpreter.h"
 
 /* Its locals start unbound. */
@@ -80,6 +81,15 @@ static inline const Value *left_of(Frame *frame, const Command *at)
 static inline const Value *right_of(Frame *frame, const Command *at)
 {
     return operand_at(frame, at, at->right, at->right_at);
+}
+
+/* The same for the values of the command's path. */
+static inline const Value *path_values(Frame *frame, const Command *at)
+{
+    if (at->path->value_count == 1)
+        return right_of(frame, at);
+    elements_box(&frame->engine->graph, slot_value(frame, at->right), at->path->value_count);
+    return slot_value(frame, at->right);
 }
 
 /* Whether a store may copy an element. Two variables must share its node, to be the same for `is`.

@@ -2,7 +2,6 @@
  * functions whose stack frames a chain of calls then does not have to carry. */
 #include "engine/eval/arithmetic.h"
 #include "engine/eval/call.h"
-#include "engine/eval/elements.h"
 #include "engine/eval/frame.h"
 #include "engine/eval/operators.h"
 
@@ -70,18 +69,16 @@ ALWAYS_INLINE const Command *store(Frame *frame, const Command *at)
 
 NEVER_INLINE const Command *branch_fully(Frame *frame, const Command *at, bool when)
 {
-    const Value *value = slot_value(frame, at->left);
     frame->engine->context.place = at->place;
-    bool truth = value->kind == VALUE_ELEMENT
-                     ? number_truth(value->number)
-                     : value_truth(&frame->engine->graph, left_of(frame, at));
+    bool truth = value_truth(&frame->engine->graph, left_of(frame, at));
     return unless_failed(frame, truth == when ? at + at->count : at + 1);
 }
 
 ALWAYS_INLINE const Command *branch(Frame *frame, const Command *at, bool when)
 {
     const Value *value = slot_value(frame, at->left);
-    if (value->kind != VALUE_NUMBER || value->number.category != CATEGORY_BOOLEAN)
+    if ((value->kind != VALUE_NUMBER && value->kind != VALUE_ELEMENT) ||
+        value->number.category != CATEGORY_BOOLEAN)
         return branch_fully(frame, at, when);
     /* As a conditional move, the choice would hold up every later command. */
     if (__builtin_expect_with_probability(halves_of(&value->number)[0] == when, true, 0.01))
@@ -89,8 +86,14 @@ ALWAYS_INLINE const Command *branch(Frame *frame, const Command *at, bool when)
     return at + 1;
 }
 
-/* Goes straight on to the command that most often follows, as a test for it costs less than the
+/* These go straight on to the command that most often follows, as a test for it costs less than the
  * switch's indirect jump. */
+
+ALWAYS_INLINE const Command *and_store(Frame *frame, const Command *next)
+{
+    return next->opcode == DO_STORE ? store(frame, next) : next;
+}
+
 ALWAYS_INLINE const Command *operate(Frame *frame, const Command *at, Opcode opcode)
 {
     if (!short_cut(opcode, slot_value(frame, at->left), slot_value(frame, at->right),
@@ -98,7 +101,7 @@ ALWAYS_INLINE const Command *operate(Frame *frame, const Command *at, Opcode opc
         return operate_fully(frame, at);
     if (opcode >= DO_EQUAL)
         return at[1].opcode == DO_JUMP_UNLESS ? branch(frame, at + 1, false) : at + 1;
-    return at[1].opcode == DO_STORE ? store(frame, at + 1) : at + 1;
+    return and_store(frame, at + 1);
 }
 
 ALWAYS_INLINE const Command *subscript(Frame *frame, const Command *at)
@@ -118,6 +121,13 @@ ALWAYS_INLINE const Command *store_part(Frame *frame, const Command *at)
     return unless_failed(frame, at + 1);
 }
 
+ALWAYS_INLINE const Command *show(Frame *frame, const Command *at)
+{
+    frame->engine->context.place = at->place;
+    value_show(frame, left_of(frame, at), at->flags & FLAG_LAST);
+    return unless_failed(frame, at + 1);
+}
+
 ALWAYS_INLINE const Command *next_item(Frame *frame, const Command *at)
 {
     Value *held = slot_value(frame, at->left);
@@ -127,7 +137,7 @@ ALWAYS_INLINE const Command *next_item(Frame *frame, const Command *at)
         return execute(frame, at);
     set_integer(slot_value(frame, at->target),
                 (int64_t)(held->range.start + (uint64_t)held[1].range.start++ * held->range.step));
-    return at + 1;
+    return and_store(frame, at + 1);
 }
 
 ALWAYS_INLINE const Command *end_round(Frame *frame, const Command *at)
@@ -190,6 +200,7 @@ ALWAYS_INLINE const Command *step(Frame *frame, const Command *at)
     case DO_LOOP_NEXT: return next_item(frame, at);
     case DO_LOOP_AGAIN: return end_round(frame, at);
     case DO_CALL: return call(frame, at);
+    case DO_SHOW: return show(frame, at);
     case DO_IMPORT: return import(frame, at);
     case DO_RETURN: return NULL;
     default: return execute(frame, at);

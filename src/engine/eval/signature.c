@@ -162,8 +162,8 @@ static __attribute__((cold)) bool fail_keyword(Context *context, const Signature
 }
 
 /* Those that match no parameter go to the ** one as (name, value) pairs. */
-static bool bind_keywords(Context *context, const Signature *signature, const Arguments *arguments,
-                          Value *parameters)
+static __attribute__((noinline)) bool bind_keywords(Context *context, const Signature *signature,
+                                                    const Arguments *arguments, Value *parameters)
 {
     const Value *values = arguments->at + arguments->positional;
     Value *pair = NULL;
@@ -218,10 +218,10 @@ bool signature_bind(Context *context, const Signature *signature, const Tuple *d
         !bind_keywords(context, signature, arguments, parameters))
         return false;
 
-    for (int index = direct; index < signature->count; index++) {
-        const Value *preset = defaults ? &defaults->items[index] : NULL;
+    for (int index = direct, count = signature->count; index < count; index++) {
         if (parameters[index].kind != VALUE_ABSENT)
             continue;
+        const Value *preset = defaults ? &defaults->items[index] : NULL;
         if (!preset || (preset->kind == VALUE_BUILTIN && !preset->builtin))
             return context_fail(context, "%s: needs the argument '%s'", signature->name,
                                 signature->names[index]->name);

@@ -12,13 +12,13 @@ typedef struct Writer {
     const FormatSpec *spec; /* or NULL */
 } Writer;
 
-static bool write_number(const Writer *writer, Number number, Dtype dtype)
+static bool write_number(const Writer *writer, const Number *number, Dtype dtype)
 {
     Engine *engine = writer->engine;
     if (writer->spec)
-        return format_number(writer->output, writer->spec, number, dtype, engine->precision);
+        return format_number(writer->output, writer->spec, *number, dtype, engine->precision);
     char *room = text_room(writer->output, NUMBER_TEXT_SIZE);
-    text_advance(writer->output, number_format(room, number, dtype, engine->precision));
+    text_advance(writer->output, number_format(room, *number, dtype, engine->precision));
     return true;
 }
 
@@ -53,7 +53,7 @@ static bool write_tensor(const Writer *writer, Node *node, bool in_brackets)
     Context *context = &writer->engine->context;
     if (node->rank == 0) {
         Number number = graph_read_number(&writer->engine->graph, node);
-        return !context->failed && write_number(writer, number, node->dtype);
+        return !context->failed && write_number(writer, &number, node->dtype);
     }
     const Tensor *tensor = graph_read(&writer->engine->graph, node);
     if (!tensor)
@@ -70,8 +70,9 @@ static bool write_tensor(const Writer *writer, Node *node, bool in_brackets)
             text_add_short(output, begun > 1 ? "\n\n" : begun ? "\n" : " ");
         }
         const char *element = (char *)tensor_data(tensor) + position * dtype_size(tensor->dtype);
-        if (!write_number(writer, number_read(tensor->dtype, element), tensor->dtype) ||
-            context->failed || context_interrupted(context))
+        Number number = number_read(tensor->dtype, element);
+        if (!write_number(writer, &number, tensor->dtype) || context->failed ||
+            context_interrupted(context))
             return false;
     }
     if (in_brackets)
@@ -124,7 +125,7 @@ static bool write_value(const Writer *writer, const Value *value, int depth)
 {
     switch (value->kind) {
     case VALUE_NUMBER:
-        return write_number(writer, value->number,
+        return write_number(writer, &value->number,
                             value->number.category == CATEGORY_COMPLEX    ? DTYPE_COMPLEX128
                             : value->number.category == CATEGORY_FLOATING ? DTYPE_FLOAT64
                                                                           : DTYPE_INT64);
@@ -139,8 +140,15 @@ static bool write_value(const Writer *writer, const Value *value, int depth)
     }
 }
 
-static bool write_whole(const Writer *writer, const Value *value)
+/* The commonest values first, clear of the large frame that writing any other takes. */
+static inline bool write_whole(const Writer *writer, const Value *value)
 {
+    if (value->kind == VALUE_ELEMENT)
+        return write_number(writer, &value->number, value->element_dtype);
+    if (value->kind == VALUE_TENSOR && node_is_number(value->tensor))
+        return write_number(writer, &value->tensor->number, value->tensor->dtype);
+    if (value->kind == VALUE_STRING)
+        return write_text(writer, value->string->text, value->string->length);
     Value unlisted = value_unlisted(&writer->engine->graph, *value);
     return !writer->engine->context.failed && write_value(writer, &unlisted, 0);
 }
@@ -149,7 +157,7 @@ bool value_write(Engine *engine, FILE *output, Value value)
 {
     TextBuilder text;
     text_start(&text, &engine->context, output);
-    bool written = write_whole(&(Writer){engine, &text}, &value);
+    bool written = !engine->context.failed && write_whole(&(Writer){engine, &text}, &value);
     text_flush(&text);
     return written;
 }
@@ -174,16 +182,19 @@ bool values_print(Engine *engine, FILE *output, const Tuple *values, const char 
     return !context->failed;
 }
 
-Value value_format(Engine *engine, Value value, const char *spec_text)
+void value_append(Engine *engine, TextBuilder *text, const Value *value, const char *spec_text)
 {
-    Context *context = &engine->context;
     FormatSpec spec;
-    if (value.kind == VALUE_STRING && !*spec_text)
+    if (!*spec_text || format_spec_parse(&engine->context, spec_text, &spec))
+        write_whole(&(Writer){engine, text, *spec_text ? &spec : NULL}, value);
+}
+
+Value value_format(Engine *engine, Value value, const char *spec)
+{
+    if (value.kind == VALUE_STRING && !*spec)
         return value;
-    if (context->failed || (*spec_text && !format_spec_parse(context, spec_text, &spec)))
-        return value_none();
     TextBuilder text;
-    text_start(&text, context, NULL);
-    write_whole(&(Writer){engine, &text, *spec_text ? &spec : NULL}, &value);
+    text_start(&text, &engine->context, NULL);
+    value_append(engine, &text, &value, spec);
     return text_finish(&text);
 }

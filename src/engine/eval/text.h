@@ -29,6 +29,9 @@ bool values_print(Engine *engine, FILE *output, const Tuple *values, const char 
 /* As value_write(), but to a string. `spec`, unless it is empty, applies to each number in it. */
 Value value_format(Engine *engine, Value value, const char *spec);
 
+/* The same, added to text under way. The value may be an element. */
+void value_append(Engine *engine, TextBuilder *text, const Value *value, const char *spec);
+
 Value strings_join(Context *context, const Value *strings, int64_t count);
 
 /* A string for the caller to fill; None on failure. */

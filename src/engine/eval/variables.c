@@ -6,11 +6,12 @@
  *  - where the data may turn out to be in error.
  * A loop computes what it carries at the end of each round, so that its memory stays flat, and one
  * at the top level computes the rest when it is over. Whatever a gradient needs stays lazy. */
-#include "engine/eval/elements.h"
 #include "engine/eval/frame.h"
 #include "engine/eval/operators.h"
 
 enum { BATCH_SIZE = 64, DEEPEST_TUPLE = 16 };
+
+static const Value none = {VALUE_NONE};
 
 /* Tensors that are computed together, and so share their work. */
 typedef struct Batch {
@@ -120,7 +121,6 @@ void variable_box(Graph *graph, Value *variable, const Symbol *name)
 
 const Value *slot_box(Frame *frame, Slot slot)
 {
-    static const Value none = {VALUE_NONE};
     Graph *graph = &frame->engine->graph;
     Value *value = slot_value(frame, slot);
     if ((slot & AREA_MASK) == AREA_REGISTERS)
@@ -206,15 +206,12 @@ static bool is_shared(const Node *x)
 }
 
 /* The value for x[path] operation= left, in `result`. */
-static const Value *updated_part(Frame *frame, const Command *command, const Value *x,
-                                 Value *result)
+static __attribute__((noinline)) const Value *updated_part(Frame *frame, const Command *command,
+                                                           const Value *x, Value *result)
 {
     Graph *graph = &frame->engine->graph;
-    Value *values = slot_value(frame, command->right);
-    if (!element_get(graph, x->tensor, command->path, values, result)) {
-        elements_box(graph, values, command->path->value_count);
-        *result = value_subscript(graph, x, command->path, values);
-    }
+    if (!element_get(graph, x->tensor, command->path, slot_value(frame, command->right), result))
+        *result = value_subscript(graph, x, command->path, path_values(frame, command));
     if (!elements_operate(graph, command->count, result, slot_value(frame, command->left),
                           result)) {
         elements_box(graph, result, 1);
@@ -223,13 +220,13 @@ static const Value *updated_part(Frame *frame, const Command *command, const Val
     return result;
 }
 
-static void update(Frame *frame, const Command *command, const Value *x, Value value)
+static __attribute__((noinline)) void update(Frame *frame, const Command *command, const Value *x,
+                                             Value value)
 {
     Graph *graph = &frame->engine->graph;
     const Path *path = command->path;
-    Value *variable = slot_value(frame, command->target),
-          *values = slot_value(frame, command->right);
-    elements_box(graph, values, path->value_count);
+    Value *variable = slot_value(frame, command->target);
+    const Value *values = path_values(frame, command);
     elements_box(graph, &value, 1);
     Node *old = x->tensor, *updated = tensor_with_part(graph, old, path, values, &value);
     if (graph_failed(graph))
@@ -251,10 +248,9 @@ static void update(Frame *frame, const Command *command, const Value *x, Value v
 
 void variable_store_part(Frame *frame, const Command *command)
 {
-    static const Value none = {VALUE_NONE};
     Graph *graph = &frame->engine->graph;
     const Value *value = bound_at(frame, command, command->left, command->left_at);
-    const Value *x = operand_at(frame, command, command->target, command->right_at);
+    const Value *x = operand_at(frame, command, command->target, command->path->name_at);
     if (x->kind != VALUE_TENSOR)
         context_fail(graph->context, "cannot assign to a part of '%s': it is %s, not a tensor",
                      command->path->name->name, value_kind_name(*x));
@@ -270,18 +266,22 @@ void variable_store_part(Frame *frame, const Command *command)
         update(frame, command, x, *value);
 }
 
-void value_show(Frame *frame, Value value, bool is_last)
+static void remember_answer(Engine *engine, const Value *value)
+{
+    for (int index = 0; index < COUNT_OF(engine->answers); index++)
+        assign_at(&engine->answers[index]->predefined, value);
+}
+
+void value_show(Frame *frame, const Value *source, bool is_last)
 {
     Engine *engine = frame->engine;
-    value_retain(value);
+    Value value;
+    copy_value(&value, source);
+    retain_at(&value);
     temporaries_drop(&engine->context, frame->mark);
     if (value.kind != VALUE_NONE && !engine->context.failed &&
         engine->show(engine->state, value, is_last))
-        for (int index = 0; index < COUNT_OF(engine->answers); index++) {
-            Value *answer = &engine->answers[index]->predefined;
-            value_release(*answer);
-            *answer = value_retain(value);
-        }
+        remember_answer(engine, &value);
     temporaries_drop(&engine->context, frame->mark);
-    value_release(value);
+    release_at(&value);
 }
