@@ -51,6 +51,14 @@ Node *node_squared_deviations(Graph *graph, Node *x, DimSet dims, bool keep_dims
     return node_sum(graph, squares, dims, keep_dims);
 }
 
+bool node_all_normal_now(Graph *graph, Node *x)
+{
+    double least = dtype_to_real(x->dtype) == DTYPE_FLOAT32 ? FLT_MIN : DBL_MIN;
+    Node *is_small = node_less(graph, node_abs(graph, x), node_float(graph, least));
+    return graph_compute(graph, &x, 1) &&
+           !node_any_now(graph, node_binary(graph, OP_OR, is_small, node_is_infinite(graph, x)));
+}
+
 bool node_sums_are_in_range(Graph *graph, Node *sum, int64_t terms)
 {
     bool single = sum->dtype == DTYPE_FLOAT32;

@@ -1,6 +1,9 @@
 /* The gradient rules of parts, casts, reductions, views, joins and updates. */
+#include "engine/graph/arrange.h"
 #include "engine/graph/gradient.h"
 #include "engine/graph/graph.h"
+#include "engine/graph/moments.h"
+#include "engine/graph/scan.h"
 
 /* Whether the view only reorders and repeats whole dimensions, so that no element goes unseen. */
 static bool only_rearranges(const Node *node)
@@ -59,20 +62,30 @@ static Node *with_reduced_dims(Graph *graph, const Node *reduction, Node *x)
     return node_reshape(graph, x, &shape);
 }
 
-/* The product of the others, without dividing by a zero. The zeros are kept as factors while there
- * are at most two of them, so that second derivatives are right there too. */
-static Node *product_of_others(Graph *graph, Node *x, DimSet dims)
+static Node *product_of_earlier(Graph *graph, Node *x, int dim)
 {
-    Node *zero = node_integer(graph, 0), *one = node_integer(graph, 1);
-    Node *is_zero = node_equal(graph, x, zero);
-    Node *nonzero = node_where(graph, is_zero, one, x),
-         *zeros = node_where(graph, is_zero, x, zero);
-    Node *others = node_div(graph, node_reduce(graph, REDUCE_PROD, nonzero, dims, true), nonzero);
-    Node *other_zero_count = node_sub(graph, node_sum(graph, is_zero, dims, true), is_zero);
-    Node *other_zero = node_sub(graph, node_sum(graph, zeros, dims, true), zeros);
-    Node *factor = node_where(graph, node_equal(graph, other_zero_count, one), other_zero, zero);
-    factor = node_where(graph, node_truth(graph, other_zero_count), factor, one);
-    return node_mul(graph, others, factor);
+    Node *running = node_scan(graph, SCAN_PROD, x, dim);
+    return node_pad_with(graph, running, dim, 1, -1, node_integer(graph, 1));
+}
+
+/* Dividing the whole product by each factor is quickest, but fails at zeros, and where that product
+ * is out of range and those of the others are not. */
+static Node *product_of_others(Graph *graph, Node *product)
+{
+    Node *x = product->inputs[0];
+    if (graph->explaining || node_all_normal_now(graph, product))
+        return node_div(graph, with_reduced_dims(graph, product, product), x);
+    Node *others = node_integer(graph, 1);
+    for (int dim = 0; dim < x->rank; dim++) {
+        DimSet along = product->reduced & dim_bit(dim);
+        if (!along || x->shape[dim] == 1)
+            continue;
+        Node *later = product_of_earlier(graph, node_flip(graph, x, along), dim);
+        others = node_mul(graph, others, product_of_earlier(graph, x, dim));
+        others = node_mul(graph, others, node_flip(graph, later, along));
+        x = node_reduce(graph, REDUCE_PROD, x, along, true);
+    }
+    return others;
 }
 
 static Node *undo_reduction(Graph *graph, Node *node, Node *cotangent)
@@ -82,8 +95,7 @@ static Node *undo_reduction(Graph *graph, Node *node, Node *cotangent)
     if (node->reduction == REDUCE_SUM)
         return cotangent;
     if (node->reduction == REDUCE_PROD)
-        return node_mul(graph, cotangent,
-                        node_conj(graph, product_of_others(graph, x, node->reduced)));
+        return node_mul(graph, cotangent, node_conj(graph, product_of_others(graph, node)));
     /* Ties share it evenly. */
     Node *chosen = node_equal(graph, x, with_reduced_dims(graph, node, node));
     chosen = node_binary(graph, OP_OR, chosen, node_is_nan(graph, x));

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "engine/graph/linalg/problem.h"
+#include "engine/graph/moments.h"
 
 /* Gives a and b one batch shape. */
 static void broadcast_batches(Problem *problem, const Dims *batch)
@@ -177,7 +178,7 @@ static Node *determinant_gradient(Graph *graph, const Backward *backward, int in
 {
     const char *name = "the gradient of det";
     Node *det = backward->node, *a = det->inputs[input], *g = backward->cotangents[0];
-    if (node_any_now(graph, node_is_zero(graph, det)))
+    if (!node_all_normal_now(graph, det))
         return node_mul(graph, as_scalars(graph, g), cofactors(graph, name, a));
     return node_mul(graph, as_scalars(graph, node_mul(graph, g, node_conj(graph, det))),
                     node_adjoint(graph, node_inverse(graph, name, a)));
