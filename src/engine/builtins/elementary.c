@@ -27,8 +27,8 @@ static Value gelu(const Call *call)
 {
     static const char *const approximations[] = {"none", "tanh", NULL};
     Graph *graph = call->graph;
-    Node *given = real_argument(call, argument_operand(call, 0)), *x = node_widen(graph, given),
-         *gate;
+    Node *given = real_argument(call, argument_operand(call, 0)), *x = node_widen(graph, given);
+    Node *gate;
     if (argument_choice(call, 1, approximations) == 0) {
         gate = node_scale(graph, node_unary(graph, OP_ERFC, node_scale(graph, x, -M_SQRT1_2)), 0.5);
     } else {

@@ -154,8 +154,8 @@ static Value fail_not_close(const Call *call, Node *actual, Node *expected, Node
     Number count = node_reduce_now(graph, REDUCE_SUM, differs);
     Number first = node_reduce_now(graph, REDUCE_ARGMAX, node_cast(graph, differs, DTYPE_UINT8));
     int64_t position = (int64_t)first.integer;
-    Number got = element_at(graph, actual, position),
-           wanted = element_at(graph, expected, position);
+    Number got = element_at(graph, actual, position);
+    Number wanted = element_at(graph, expected, position);
     Dims index = node_dims(differs);
     for (int dim = index.count - 1; dim >= 0; position /= differs->shape[dim--])
         index.at[dim] = position % differs->shape[dim];

@@ -6,8 +6,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are written as 
 
 static void swap_bytes(Tensor *tensor)
 {
-    size_t size = (size_t)dtype_size(dtype_to_real(tensor->dtype)),
-           count = tensor_bytes(tensor) / size;
+    size_t size = (size_t)dtype_size(dtype_to_real(tensor->dtype));
+    size_t count = tensor_bytes(tensor) / size;
     uint16_t *halves = tensor_data(tensor);
     uint32_t *words = tensor_data(tensor);
     uint64_t *longs = tensor_data(tensor);

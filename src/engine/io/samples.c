@@ -64,8 +64,8 @@ static bool quantize(void *state, const void *elements, int64_t count)
     static const double rounder = 0x1.8p52; /* adding it leaves no room for a fraction */
     const Quantizer *quantizer = state;
     Scale scale = scale_of(quantizer->part);
-    double least = (double)dtype_minimum(quantizer->part),
-           most = (double)dtype_maximum(quantizer->part);
+    double least = (double)dtype_minimum(quantizer->part);
+    double most = (double)dtype_maximum(quantizer->part);
     int size = dtype_size(quantizer->part);
     const double *values = elements;
     for (int64_t left = count * quantizer->parts; left > 0; left -= RUN, values += RUN) {

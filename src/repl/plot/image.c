@@ -145,8 +145,8 @@ static void print_pixels(const Image *image)
     for (int row = 0; row < image->height; row += 2) {
         for (int pixel = row * image->width; pixel < (row + 1) * image->width; pixel++) {
             if (has_colour) {
-                Colour upper = colour_of(image, pixel),
-                       lower = colour_of(image, pixel + image->width);
+                Colour upper = colour_of(image, pixel);
+                Colour lower = colour_of(image, pixel + image->width);
                 printf("\033[38;2;%d;%d;%d;48;2;%d;%d;%dm\u2580", upper.red, upper.green,
                        upper.blue, lower.red, lower.green, lower.blue);
                 continue;
@@ -208,8 +208,8 @@ static void write_scale(const Figure *figure, const Image *image)
 static void write_image(Figure *figure, Image *image)
 {
     double rows = (double)image->rows, columns = (double)image->columns;
-    double x_scale = fmin(0.7 * figure->width / columns, 1),
-           y_scale = fmin(0.7 * figure->height / rows, 1);
+    double x_scale = fmin(0.7 * figure->width / columns, 1);
+    double y_scale = fmin(0.7 * figure->height / rows, 1);
     bool has_square_pixels = rows <= 4 * columns && columns <= 4 * rows;
     if (has_square_pixels)
         x_scale = y_scale = fmin(x_scale, y_scale);

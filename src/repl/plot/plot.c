@@ -96,8 +96,8 @@ static bool has_finite_point(const Chart *chart)
 static void choose_units(Figure *figure, const Chart *chart)
 {
     int64_t count = chart->first.count;
-    Interval across = interval_cover(interval_empty(), chart->first.x, count),
-             up = interval_empty();
+    Interval across = interval_cover(interval_empty(), chart->first.x, count);
+    Interval up = interval_empty();
     for (int index = 0; index < chart->count; index++)
         up = interval_cover(up, chart_series(chart, index).y, count);
     figure->x_unit = figure_choose_unit(figure, "x", across.low, across.high);

@@ -44,8 +44,8 @@ static Node *sinc_slope(Graph *graph, Node *x, Node *sinc)
     static const double series[] = {1.0 / 518918400, -1.0 / 3991680, 1.0 / 45360,
                                     -1.0 / 840,      1.0 / 30,       -1.0 / 3};
     Node *near = node_less(graph, node_abs(graph, x), node_float(graph, 0.1));
-    Node *angle = node_scale(graph, x, M_PI),
-         *small = zero_where(graph, node_unary(graph, OP_NOT, near), angle);
+    Node *angle = node_scale(graph, x, M_PI);
+    Node *small = zero_where(graph, node_unary(graph, OP_NOT, near), angle);
     Node *sum = node_float(graph, series[0]), *squared = square(graph, small);
     for (int term = 1; term < COUNT_OF(series); term++)
         sum = plus(graph, node_mul(graph, sum, squared), series[term]);

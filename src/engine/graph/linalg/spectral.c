@@ -65,8 +65,8 @@ static void require_free_phase(Graph *graph, const char *name, Node *turn, Node 
 static Node *eigh_gradient(Graph *graph, const Backward *backward, int input)
 {
     (void)input;
-    Node *values = node_output(graph, backward->node, 0),
-         *v = node_output(graph, backward->node, 1);
+    Node *values = node_output(graph, backward->node, 0);
+    Node *v = node_output(graph, backward->node, 1);
     Node *left = node_mul(graph, v, as_row(graph, cotangent_or_zeros(graph, backward, 0)));
     Node *of_v = backward->cotangents[1];
     if (of_v) {
@@ -94,8 +94,8 @@ Factors node_eigh(Graph *graph, const char *name, Node *a, Extent extent)
 static Node *eig_gradient(Graph *graph, const Backward *backward, int input)
 {
     (void)input;
-    Node *values = node_output(graph, backward->node, 0),
-         *v = node_output(graph, backward->node, 1);
+    Node *values = node_output(graph, backward->node, 0);
+    Node *v = node_output(graph, backward->node, 1);
     Node *middle = node_diag_embed(graph, cotangent_or_zeros(graph, backward, 0), 0);
     Node *of_v = backward->cotangents[1];
     if (of_v) {

@@ -96,8 +96,8 @@ static const char *scan_imaginary(const char *text, const char *end, bool single
     const char *sign = skip_padding('\t', text, end);
     if (sign == end || (*sign != '+' && *sign != '-'))
         return text;
-    const char *digits = skip_padding('\t', sign + 1, end),
-               *unit = scan_part(digits, end, single, imag);
+    const char *digits = skip_padding('\t', sign + 1, end);
+    const char *unit = scan_part(digits, end, single, imag);
     const char *after = skip_imaginary_unit(unit, end);
     if (*sign == '-')
         *imag = -*imag;

@@ -83,8 +83,8 @@ static void pass_lines_in_quotes(Table *table, size_t from, const Cell *cell)
 static inline bool find_row(Table *table)
 {
     while (table->whole || extend(table)) {
-        const char *text = table->input->next,
-                   *next = line_skip(table->dialect, text, text + table->whole);
+        const char *text = table->input->next;
+        const char *next = line_skip(table->dialect, text, text + table->whole);
         if (next == text)
             return true;
         table_advance(table, next);
