@@ -139,7 +139,7 @@ def plan_transform(kind: str, x: Array, axes: list[int]) -> Callable[[], None]:
         shape[axes[-1]] = 2 * (x.shape[axes[-1]] - 1)
     elif kind == "_r2c":
         halved[axes[-1]] = x.shape[axes[-1]] // 2 + 1
-    source = np.empty_like(x, x.dtype if kind else wide)
+    source = np.empty_like(x, x.dtype if kind == "_r2c" else wide)
     target = np.zeros(shape, x.real.dtype) if kind == "_c2r" else np.zeros(halved, wide)
     suffix = "f" if wide == np.complex64 else ""
 

@@ -115,6 +115,7 @@ def time_expression(
 
 def time_bare(code: str, paths: dict[str, str], dtype: str, budget: float) -> float:
     code = re.sub(r"^(\w+) @ (\w+)$", r"matmul(\1, \2)", code)
+    getattr(importlib.import_module("bare"), code.partition("(")[0])  # or there is no such call
     function = prepare("bare", code, {name: load(path) for name, path in paths.items()}, dtype)
     function()
     return median_seconds(function, budget)

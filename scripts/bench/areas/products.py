@@ -59,9 +59,9 @@ def batch(side: int, code: str = "p @ q", peers: str | None = None) -> Expressio
     )  # fmt: skip
 
 
-def integers(dtype: str) -> Expression:
-    inputs = {name: "randint(-9, 9, 601, 601, dtype=t)" for name in "pq"}
-    return Expression("integers and halves", "p @ q", inputs, 1, (dtype,), numpy="")
+def integers(dtype: str, code: str = "p @ q", side: int = 601) -> Expression:
+    inputs = {name: f"randint(-9, 9, {side}, {side}, dtype=t)" for name in "pq"}
+    return Expression("integers and halves", code, inputs, 1, (dtype,), numpy="")
 
 
 def transform(name: str, arguments: str, dtypes: tuple[str, ...]) -> Expression:
@@ -106,6 +106,16 @@ ROWS: list[Row] = [
     *map(batch, (2, 3, 4, 8)),
     batch(4, "p @ q.mH", "p @ q.conj().mT"),
     *map(integers, ("int8", "int32", "int64", "float16")),
+    *(integers(dtype, "p @ q[0]", 3001) for dtype in ("int8", "float16")),
+    Expression(
+        "integers and halves",
+        "(a.bfloat16() @ b.bfloat16()).float()",
+        INPUTS,
+        dtypes=("float32",),
+        numpy="",
+        jax="(a.astype('bfloat16') @ b.astype('bfloat16')).astype(t)",
+        tolerance=0.02,
+    ),
     *map(powers, (4, 16)),
     *(transform("fft", name, COMPLEX) for name in ("rows", "short", "medium", "power", "million")),
     transform("fft", "prime", ("complex128",)),

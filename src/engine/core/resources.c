@@ -13,7 +13,7 @@
 #include "engine/core/headroom.h"
 
 /* Below this, waking a thread costs more than it saves. */
-static const double least_shared_work = 1 << 16, least_work_per_thread = 1 << 13;
+static const double least_shared_work = 1 << 17, least_work_per_thread = 1 << 13;
 
 /* More threads than this only cost time, but some more than the cores serve to test with. */
 enum { MOST_THREADS_PER_CORE = 16 };

@@ -30,10 +30,15 @@ typedef enum Chain {
     CHAIN_WHERE_LE,
 } Chain;
 
-/* Only chains and these kernels can be given still inputs. */
-static inline bool kernel_takes_still(ScalarOp op, Lane lane)
+/* The inputs that may be still, as in Wiring. For a chain, all may. */
+static inline int kernel_still_inputs(ScalarOp op, Lane lane)
 {
-    return (op <= OP_DIV || op == OP_MAXIMUM || op == OP_MINIMUM) && (LANES_IF >> lane & 1);
+    if (!(LANES_IF >> lane & 1))
+        return 0;
+    bool is_arithmetic = op <= OP_DIV || op == OP_MAXIMUM || op == OP_MINIMUM;
+    return op == OP_WHERE                                         ? 2 | 4
+           : is_arithmetic || scalar_ops[op].form == FORM_COMPARE ? 1 | 2
+                                                                  : 0;
 }
 
 typedef struct KernelTable {

@@ -25,6 +25,12 @@ static inline void matrices_pack(Dtype dtype, const Matrices *target, const Matr
     ISA_SELECT(pack_kernel)->pack(dtype, target, source, count, rows, columns);
 }
 
+/* A dtype that packing copies unchanged, for elements of 4, 8 or 16 bytes. */
+static inline Dtype dtype_of_size(int size)
+{
+    return size == 4 ? DTYPE_FLOAT32 : size == 8 ? DTYPE_FLOAT64 : DTYPE_COMPLEX128;
+}
+
 static inline char *matrices_at(const Matrices *matrices, int64_t matrix, int64_t row,
                                 int64_t column)
 {

@@ -92,7 +92,7 @@ static Node *transform_by_symmetry(Graph *graph, Node *x, FftOptions options)
     bool is_inverse = options.transform == TRANSFORM_INVERSE;
     options.transform = TRANSFORM_REAL_FORWARD;
     Node *half = node_fft(graph, x, options, 0);
-    int64_t missing = x->shape[options.halved] / 2 - 1;
+    int64_t missing = (x->shape[options.halved] - 1) / 2;
     Node *rest = node_slice(graph, half, options.halved, missing, missing, -1);
     for (int dim = 0; dim < options.halved; dim++) {
         int64_t size = x->shape[dim];
@@ -110,8 +110,9 @@ Node *node_fft(Graph *graph, Node *x, FftOptions options, int64_t length)
     if (options.transform < TRANSFORM_REAL_FORWARD && options.dims && !node_is_complex(x) &&
         x->count >= WORTH_MIRRORING) {
         options.halved = MAX_RANK - 1 - __builtin_clzll(options.dims);
-        /* FFTW's real transforms of odd lengths are no faster than its complex ones. */
-        if (x->shape[options.halved] % 2 == 0 && x->shape[options.halved] >= 16)
+        /* FFTW's real transforms of odd lengths gain nothing, but later dims have half the work. */
+        bool gains = x->shape[options.halved] % 2 == 0 || options.dims != dim_bit(options.halved);
+        if (gains && x->shape[options.halved] >= 16)
             return transform_by_symmetry(graph, x, options);
     }
     Dtype dtype = dtype_to_complex(x->dtype), wide = dtype_widened(dtype);

@@ -9,8 +9,18 @@ enum { FEW_INDICES = 256 };
 
 static const Primitive tally = {"tally", ROUTINE_SCATTER, .reuse = REUSE_UPDATE};
 
+/* x with a single element along each dim that it merely repeats itself along, but for `kept`. */
+static Node *without_repeats(Graph *graph, Node *x, int kept)
+{
+    for (int dim = 0; x->count > FEW_INDICES && x->value && dim < x->rank; dim++)
+        if (dim != kept && x->shape[dim] > 1 && x->value->strides[dim] == 0)
+            x = node_slice(graph, x, dim, 0, 1, 1);
+    return x;
+}
+
 uint64_t node_greatest_index(Graph *graph, Node *indices)
 {
+    indices = without_repeats(graph, indices, NO_DIM);
     if (indices->count > FEW_INDICES)
         return (uint64_t)node_reduce_now(graph, REDUCE_MAX, node_cast(graph, indices, DTYPE_UINT64))
             .integer;
@@ -64,7 +74,8 @@ Node *node_positions_along(Graph *graph, const Node *x, int dim, Node *indices)
         axes[axis] = axis == dim ? (ViewAxis){1, 0, NO_DIM, NO_DIM}
                                  : (ViewAxis){indices->shape[axis], 1, axis, NO_DIM};
     Node *firsts = node_positions_in_view(graph, x, &(View){x->rank, axes, NULL});
-    return node_add(graph, firsts, node_offsets(graph, x, dim, indices));
+    return node_add(graph, firsts,
+                    node_offsets(graph, x, dim, without_repeats(graph, indices, dim)));
 }
 
 Node *node_gather(Graph *graph, Node *x, int dim, Node *indices)

@@ -43,10 +43,14 @@ static bool is_distinct(const Tensor *spacing)
     return true;
 }
 
+enum { SHIFTS = 3 }; /* the input of a scatter */
+
 static Node *scatter_gradient(Graph *graph, const Backward *backward, int input)
 {
     const Node *node = backward->node;
     Node *cotangent = backward->cotangents[0], *positions = node->inputs[1];
+    if (node->input_count > SHIFTS)
+        positions = node_add(graph, positions, node->inputs[SHIFTS]);
     Node *zero = node_integer(graph, 0);
     if (((const ScatterOptions *)node_options(node))->accumulate)
         return input == 0 ? cotangent : node_take(graph, cotangent, positions);
@@ -64,6 +68,18 @@ static Node *scatter_gradient(Graph *graph, const Backward *backward, int input)
 
 static const Primitive scatter = {"scatter", ROUTINE_SCATTER, scatter_gradient,
                                   .reuse = REUSE_UPDATE};
+
+static const Primitive strided_scatter = {"scatter", ROUTINE_SCATTER, scatter_gradient,
+                                          .strided = true, .reuse = REUSE_UPDATE};
+
+/* A subscript along one dim adds its offsets to the positions along the others. The CPU can do that
+ * as it goes, and need not be given a position for each element. */
+static bool is_sum_of_smaller(const Node *positions)
+{
+    return positions->device == DEVICE_CPU && positions->kind == NODE_APPLY && !positions->value &&
+           positions->op == OP_ADD && positions->dtype == DTYPE_INT64 &&
+           positions->inputs[0]->count < positions->count;
+}
 
 static bool is_zero(const Node *x)
 {
@@ -103,7 +119,13 @@ Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool acc
         .options = &(ScatterOptions){accumulate},
         .options_size = sizeof(ScatterOptions),
     };
-    return node_routine(graph, &scatter, &request);
+    if (base->device != DEVICE_CPU || !is_sum_of_smaller(positions))
+        return node_routine(graph, &scatter, &request);
+    request.inputs[1] = node_broadcast(graph, positions->inputs[1], &shape);
+    /* Adding nothing puts them in memory while they are still few. */
+    Node *shifts = node_add(graph, positions->inputs[0], node_integer(graph, 0));
+    request.inputs[SHIFTS] = node_broadcast(graph, shifts, &shape);
+    return node_routine(graph, &strided_scatter, &request);
 }
 
 static bool joined_shape(Graph *graph, Node *const *parts, int count, int along, Dims *shape)

@@ -1,4 +1,5 @@
-/* Routines that move, accumulate and order elements. All their inputs are row-major. */
+/* Routines that move, accumulate and order elements. All their inputs are row-major, unless said
+ * otherwise. */
 #pragma once
 
 #include <stdbool.h>
@@ -8,10 +9,12 @@
     ROUTINE_SCATTER, ROUTINE_MASK_COUNT, ROUTINE_MASK_SELECT, ROUTINE_MASK_UPDATE, ROUTINE_SCAN, \
         ROUTINE_SORT, ROUTINE_SEARCH
 
-/* SCATTER (base, positions, values) -> base, for any dtype.
+/* SCATTER (base, positions, values[, shifts]) -> base, for any dtype.
  * The output already holds the base. Positions are int64 offsets into it, within bounds, and there
  * may be none. There is one value for each, or a single one for all. Where positions repeat, the
- * last value stands, or with `accumulate` all are added (booleans by `or`). */
+ * last value stands, or with `accumulate` all are added (booleans by `or`).
+ * Only the CPU is given shifts, which are added to the positions. There the three have any strides.
+ */
 typedef struct ScatterOptions {
     bool accumulate;
 } ScatterOptions;

@@ -30,9 +30,8 @@ void copy_tile(Worker *worker)
     Matrices source = {from.data, from.row_stride * size, from.stride * size};
     Matrices target = {to.data, to.row_stride * size, size};
     size_t bytes = (size_t)to.width * size;
-    if (size >= 4 && (from.stride != 1 || bytes < LEAST_STREAMED)) {
-        Dtype dtype = size == 4 ? DTYPE_FLOAT32 : size == 8 ? DTYPE_FLOAT64 : DTYPE_COMPLEX128;
-        matrices_pack(dtype, &target, &source, 1, to.rows, to.width);
+    if (size >= 4 && (from.stride != 1 || bytes < LEAST_STREAMED || !job->streaming)) {
+        matrices_pack(dtype_of_size(size), &target, &source, 1, to.rows, to.width);
         return;
     }
     for (int row = 0; row < to.rows; row++) {

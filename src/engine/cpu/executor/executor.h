@@ -23,7 +23,7 @@ typedef struct Step {
     int element_size; /* in the operand */
     int plane_size;   /* of one element of its planes */
     bool native;      /* the operand's elements are just what a plane holds */
-    bool takes_still; /* see Wiring */
+    int may_be_still; /* a bit for each such input: see Wiring */
     bool is_still;    /* a uniform step whose planes need be only one group long */
     bool direct;      /* a store whose plane may be computed straight into the operand */
     Fault fault;

@@ -48,7 +48,8 @@ typedef struct Lines {
     int64_t pitch;
     /* For an argmax: the first element's position, and the steps to the next line and element. */
     int64_t position, line_step, step;
-    int64_t ahead; /* bytes from each element to one that is worth fetching now */
+    bool are_rivals; /* for one argmax, so that `along` need use only the first total */
+    int64_t ahead;   /* bytes from each element to one that is worth fetching now */
 } Lines;
 
 enum {
@@ -68,6 +69,7 @@ typedef struct Merges {
 
 typedef struct MergeTable {
     Merges (*find)(Reduction reduction, Lane lane);
+    Merges (*find_squares)(Lane lane); /* their sum, for a floating lane */
 } MergeTable;
 
 ISA_DECLARE(MergeTable, merge_table);

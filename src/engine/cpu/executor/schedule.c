@@ -33,7 +33,7 @@ static Step step_for(const Instruction *instruction, const MoveTable *moves)
     Action action = instruction->action;
     if (action == ACTION_APPLY) {
         step.kernel = ISA_SELECT(kernel_table)->find(instruction->op, instruction->lane);
-        step.takes_still = kernel_takes_still(instruction->op, instruction->lane);
+        step.may_be_still = kernel_still_inputs(instruction->op, instruction->lane);
     } else if (action == ACTION_CHECK) {
         step.fault = instruction->fault;
     } else if (action == ACTION_LOAD || action == ACTION_STORE || action == ACTION_GATHER) {
@@ -97,9 +97,8 @@ static void lay_out_homes(Schedule *schedule, Allocation *allocation, int plane_
     int bytes_per_element = 0;
     for (int home = 0; home < allocation->home_count; home++)
         bytes_per_element += allocation->sizes[home];
-    schedule->block = BLOCK_SIZE;
-    while (schedule->block > SMALLEST_BLOCK && schedule->block * bytes_per_element > PLANE_BUDGET)
-        schedule->block /= 2;
+    int fitting = PLANE_BUDGET / (int)greatest_of(bytes_per_element, 1) & -SMALLEST_BLOCK;
+    schedule->block = (int)kept_between(fitting, SMALLEST_BLOCK, BLOCK_SIZE);
 
     int *offsets = allocation->busy_until;
     for (int home = 0; home < allocation->home_count; home++) {

@@ -28,29 +28,43 @@ static bool applies(const Step *step, ScalarOp op, Lane lane)
            !instruction->uniform;
 }
 
-/* Sums widen their terms by themselves, and an argmax works out its own positions. */
+static bool widens(const Step *step)
+{
+    return applies(step, OP_TO_I64, LANE_BOOL) || applies(step, OP_TO_I64, LANE_I32) ||
+           applies(step, OP_TO_F64, LANE_F32);
+}
+
+static bool squares(const Step *step)
+{
+    return (applies(step, OP_MUL, LANE_F32) || applies(step, OP_MUL, LANE_F64)) &&
+           step->wiring.in[0] == step->wiring.in[1];
+}
+
+/* A real sum can widen or square its terms by itself, and an argmax works out its own positions. */
 static void plan_intake(Schedule *schedule)
 {
     const Instruction *reduction = schedule->reduction;
     const Step *maker = maker_of(schedule, reduction->in[0]);
+    bool is_real_sum = reduction->reduction == REDUCE_SUM && reduction->in[1] == NO_PLANE;
     Intake *intake = &schedule->intake;
     *intake = (Intake){reduction->lane, {reduction->in[0], reduction->in[1]}, .slot = -1};
-    bool widens = applies(maker, OP_TO_I64, LANE_BOOL) || applies(maker, OP_TO_I64, LANE_I32) ||
-                  applies(maker, OP_TO_F64, LANE_F32);
     if (reduction->reduction >= REDUCE_ARGMAX) {
         intake->position_slot = maker_of(schedule, reduction->in[1])->slot;
         intake->planes[1] = NO_PLANE;
-    } else if (reduction->reduction == REDUCE_SUM && reduction->in[1] == NO_PLANE && widens) {
+    } else if (is_real_sum && (widens(maker) || squares(maker))) {
         intake->lane = maker->instruction->lane;
         intake->planes[0] = maker->wiring.in[0];
     }
-    intake->merges = ISA_SELECT(merge_table)->find(reduction->reduction, intake->lane);
+    const MergeTable *table = ISA_SELECT(merge_table);
+    intake->merges = is_real_sum && squares(maker)
+                         ? table->find_squares(intake->lane)
+                         : table->find(reduction->reduction, intake->lane);
 }
 
 static void rewire(Step *step, Chain chain, const Step *maker, int third, int fourth)
 {
     step->kernel = ISA_SELECT(kernel_table)->find_chain(chain, step->instruction->lane);
-    step->takes_still = true;
+    step->may_be_still = ~0;
     step->wiring = (Wiring){{maker->wiring.in[0], maker->wiring.in[1], third, fourth},
                             {step->wiring.out[0], NO_PLANE}};
 }
@@ -125,7 +139,7 @@ static bool can_be_still(const Schedule *schedule, const Step *uniform)
     for (int index = schedule->uniform_count; index < schedule->step_count; index++) {
         const Step *step = &schedule->steps[index];
         for (int input = 0; input < COUNT_OF(step->wiring.in); input++)
-            if (is_made_by(uniform, step->wiring.in[input]) && !step->takes_still)
+            if (is_made_by(uniform, step->wiring.in[input]) && !(step->may_be_still >> input & 1))
                 return false;
     }
     return true;

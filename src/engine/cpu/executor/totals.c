@@ -138,6 +138,7 @@ static Lines rows_of_tile(const Totals *totals, Worker *worker)
         rows.position = worker->cursor.offsets[intake->position_slot];
         rows.line_step = positions.row_stride;
         rows.step = positions.stride;
+        rows.are_rivals = totals->rows_reduced;
     }
     return rows;
 }

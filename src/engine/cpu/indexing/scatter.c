@@ -7,7 +7,9 @@
 #include "engine/math/half.h"
 
 /* Asking for a place this many elements early hides a miss of the cache. */
-enum { FORESIGHT = 24 };
+enum { FORESIGHT = 24, LONG_ROW = 4096 };
+
+enum { POSITIONS, VALUES, SHIFTS, PLANE_COUNT };
 
 typedef enum Combine { REPLACE, OR, ADD_INTEGER, ADD_FLOAT, ADD_HALF, ADD_BFLOAT } Combine;
 
@@ -36,22 +38,67 @@ ALWAYS_INLINE void combine_part(char *target, const char *value, Combine combine
     memcpy(target, &sum, size);
 }
 
-/* An element is `parts` numbers of `size` bytes. */
-ALWAYS_INLINE void scatter(const RoutineCall *call, Combine combine, size_t size, int parts)
+/* One of the routine's inputs, as a matrix of its last two dims. Strides are in elements. */
+typedef struct Plane {
+    const char *data;
+    int64_t row_stride, stride;
+} Plane;
+
+static Plane plane_of(const Tensor *tensor, int64_t index)
 {
-    char *base = tensor_data(call->outputs[0]);
-    const int64_t *positions = tensor_data(call->inputs[1]);
-    const char *value = tensor_data(call->inputs[2]);
-    int64_t count = call->inputs[1]->count;
-    size_t width = size * (size_t)parts, step = call->inputs[2]->count == 1 ? 0 : width;
-    for (int64_t index = 0; index < count; index++, value += step) {
-        if (index + FORESIGHT < count)
-            __builtin_prefetch(base + (size_t)positions[index + FORESIGHT] * width);
-        char *target = base + (size_t)positions[index] * width;
+    int rank = tensor->rank;
+    int64_t offset = rank > 2 ? tensor_batch_offset(tensor, rank - 2, index) : 0;
+    return (Plane){(const char *)tensor_data(tensor) + offset * dtype_size(tensor->dtype),
+                   rank > 1 ? tensor->strides[rank - 2] : 0, tensor->strides[rank - 1]};
+}
+
+/* An element is `parts` numbers of `size` bytes. */
+ALWAYS_INLINE void scatter_row(char *base, const Plane *planes, int64_t row, int64_t length,
+                               Combine combine, int size, int parts)
+{
+    int64_t width = size * parts;
+    const int64_t *place =
+        (const int64_t *)planes[POSITIONS].data + row * planes[POSITIONS].row_stride;
+    const int64_t *shift = (const int64_t *)planes[SHIFTS].data + row * planes[SHIFTS].row_stride;
+    const char *values = planes[VALUES].data + row * planes[VALUES].row_stride * width;
+    int64_t place_step = planes[POSITIONS].stride, shift_step = planes[SHIFTS].stride;
+    int64_t value_step = planes[VALUES].stride * width;
+    for (int64_t at = 0; at < length; at++) {
+        int64_t later = at + FORESIGHT;
+        if (length > LONG_ROW && later < length)
+            __builtin_prefetch(base +
+                               (place[later * place_step] + shift[later * shift_step]) * width);
+        char *target = base + (place[at * place_step] + shift[at * shift_step]) * width;
+        const char *value = values + at * value_step;
         if (combine == REPLACE)
             memcpy(target, value, width);
-        for (size_t part = 0; combine != REPLACE && part < width; part += size)
+        for (int part = 0; combine != REPLACE && part < width; part += size)
             combine_part(target + part, value + part, combine, size);
+    }
+}
+
+ALWAYS_INLINE void scatter(const RoutineCall *call, Combine combine, int size, int parts)
+{
+    const Tensor *positions = call->inputs[1 + POSITIONS];
+    char *base = tensor_data(call->outputs[0]);
+    if (!call->inputs[1 + SHIFTS]) {
+        static const int64_t no_shift = 0;
+        const Tensor *values = call->inputs[1 + VALUES];
+        Plane runs[] = {{tensor_data(positions), 0, 1},
+                        {tensor_data(values), 0, values->count > 1},
+                        {(const char *)&no_shift}};
+        scatter_row(base, runs, 0, positions->count, combine, size, parts);
+        return;
+    }
+    int rank = positions->rank;
+    int64_t rows = rank > 1 ? positions->shape[rank - 2] : 1;
+    int64_t length = positions->shape[rank - 1];
+    for (int64_t index = 0; index * rows * length < positions->count; index++) {
+        Plane planes[PLANE_COUNT];
+        for (int input = 0; input < PLANE_COUNT; input++)
+            planes[input] = plane_of(call->inputs[1 + input], index);
+        for (int64_t row = 0; row < rows; row++)
+            scatter_row(base, planes, row, length, combine, size, parts);
     }
 }
 

@@ -12,6 +12,7 @@
 #include "engine/cpu/linalg/small.h"
 #include "engine/cpu/linalg/task.h"
 #include "engine/cpu/linalg/taylor.h"
+#include "engine/cpu/matrices.h"
 
 #define LIBRARY_NAME_NOW(library, letter, name) library##letter##name
 #define LIBRARY_NAME(library, letter, name) LIBRARY_NAME_NOW(library, letter, name)

@@ -26,20 +26,18 @@ static void TYPED(copy)(T *to, const T *from, int64_t rows, int64_t columns)
 }
 
 /* Turns `lines` lines of `length` elements into `length` lines of `lines`. Lines begin a step
- * apart. Tiles keep both sides in cache. */
+ * apart. */
 static void TYPED(transpose)(T *to, int64_t to_step, const T *from, int64_t from_step, int lines,
                              int length)
 {
-    enum { TALL = 64, WIDE = 64 / sizeof(T) };
-    for (int64_t top = 0; top < lines; top += TALL)
-        for (int64_t left = 0; left < length; left += WIDE) {
-            int64_t bottom = top + least_of(TALL, lines - top);
-            for (int64_t line = top; left + 2 * WIDE < length && line < bottom; line++)
-                __builtin_prefetch(from + line * from_step + left + 2 * WIDE);
-            for (int64_t at = left; at < left + least_of(WIDE, length - left); at++)
-                for (int64_t line = top; line < bottom; line++)
-                    to[at * to_step + line] = from[line * from_step + at];
-        }
+    enum { BAND = 64 }; /* lines that stay in the cache while they are read across */
+    int64_t size = sizeof(T);
+    for (int64_t top = 0; top < lines; top += BAND) {
+        Matrices target = {(char *)(to + top), to_step * size, size};
+        Matrices source = {(char *)(from + top * from_step), size, from_step * size};
+        matrices_pack(dtype_of_size(sizeof(T)), &target, &source, 1, length,
+                      least_of(BAND, lines - top));
+    }
 }
 
 /* Transposes a whole matrix, with a band of its lines for each of the task's threads. */

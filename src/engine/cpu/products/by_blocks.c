@@ -63,7 +63,8 @@ static void choose_kernel(Blocking *blocking)
     /* A narrow panel can be deep, so that the left's rows are read in long runs. */
     int64_t width =
         along_left ? least_of(STRIP, round_up(whole->columns * size, CACHE_LINE)) : STRIP;
-    blocking->depth = least_of(whole->depth, blocking->by_dots               ? PANEL / 2 / size
+    int64_t dot_length = blocking->packs_left ? PANEL / 8 : PANEL / 2;
+    blocking->depth = least_of(whole->depth, blocking->by_dots               ? dot_length / size
                                              : streams_left || streams_right ? STREAMS
                                                                              : PANEL / width);
 }
@@ -82,6 +83,8 @@ static void choose_sizes(Blocking *blocking)
                    : whole->left.row_stride == size            ? PANEL / size / blocking->columns
                                                                : 0;
     rows += 24 + PANEL / (length + blocking->columns * size);
+    if (blocking->by_dots && blocking->packs_left) /* read back at once, so best kept in L1 */
+        rows = greatest_of(DOT_ROWS, PANEL / length);
     blocking->rows =
         least_of(whole->rows, least_of(rows, LEFT_BLOCK / length) / DOT_ROWS * DOT_ROWS);
 

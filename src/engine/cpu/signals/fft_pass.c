@@ -172,7 +172,7 @@ bool fft_pass_run(Context *context, const FftPass *pass)
     tiling.tiles_across = pieces_of(pass->shape[pass->rank - 1], tiling.width);
 
     int64_t tiles = fft_pass_count(pass, pass->rank - 1) * tiling.tiles_across;
-    int threads = resources_threads(context, 4.0 * (double)(tiles * tiling.width * pass->length));
+    int threads = resources_threads(context, 16.0 * (double)(tiles * tiling.width * pass->length));
     threads = (int)least_of(threads, tiles);
     int64_t share = tiling.width * (tiling.input.is_staged * tiling.input.distance +
                                     tiling.output.is_staged * tiling.output.distance);

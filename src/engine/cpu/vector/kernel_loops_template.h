@@ -34,23 +34,43 @@ QUICK void R(arithmetic)(KERNEL_PARAMETERS, T (*function)(T, T))
     } while (out < end);
 }
 
-QUICK void R(compare)(KERNEL_PARAMETERS, bool (*function)(T, T))
+/* Loops that meet booleans take several lines at once, so a still input is read as one number. */
+QUICK void R(compare_as)(KERNEL_PARAMETERS, bool (*function)(T, T), int still)
 {
-    const T *a = INPUT(0), *b = INPUT(1);
+    const T *a = INPUT(0), *b = INPUT(1), first_a = *a, first_b = *b;
     uint8_t *out = OUTPUT(0);
     INDEPENDENT
     for (int i = 0; i < count; i++)
-        out[i] = function(a[i], b[i]);
+        out[i] = function(still & 1 ? first_a : a[i], still & 2 ? first_b : b[i]);
+}
+
+QUICK void R(compare)(KERNEL_PARAMETERS, bool (*function)(T, T))
+{
+    switch (wiring->still) {
+    case 1: R(compare_as)(KERNEL_ARGUMENTS, function, 1); break;
+    case 2: R(compare_as)(KERNEL_ARGUMENTS, function, 2); break;
+    default: R(compare_as)(KERNEL_ARGUMENTS, function, 0);
+    }
+}
+
+QUICK void R(choose_as)(KERNEL_PARAMETERS, T (*function)(bool, T, T), int still)
+{
+    const uint8_t *condition = INPUT(0);
+    const T *a = INPUT(1), *b = INPUT(2), first_a = *a, first_b = *b;
+    T *out = OUTPUT(0);
+    INDEPENDENT
+    for (int i = 0; i < count; i++)
+        out[i] = function(condition[i], still & 2 ? first_a : a[i], still & 4 ? first_b : b[i]);
 }
 
 QUICK void R(choose)(KERNEL_PARAMETERS, T (*function)(bool, T, T))
 {
-    const uint8_t *condition = INPUT(0);
-    const T *a = INPUT(1), *b = INPUT(2);
-    T *out = OUTPUT(0);
-    INDEPENDENT
-    for (int i = 0; i < count; i++)
-        out[i] = function(condition[i], a[i], b[i]);
+    switch (wiring->still) {
+    case 2: R(choose_as)(KERNEL_ARGUMENTS, function, 2); break;
+    case 4: R(choose_as)(KERNEL_ARGUMENTS, function, 4); break;
+    case 2 | 4: R(choose_as)(KERNEL_ARGUMENTS, function, 2 | 4); break;
+    default: R(choose_as)(KERNEL_ARGUMENTS, function, 0);
+    }
 }
 
 QUICK void R(into_bool)(KERNEL_PARAMETERS, bool (*function)(T))

@@ -6,7 +6,7 @@
 
 /* A strided source is read this many columns at a time: few enough to stay in the cache even when
  * their stride is a power of two. */
-enum { BAND = 8 };
+enum { BAND = 8, CACHE_LINE = 64 };
 
 ALWAYS_INLINE void move(Dtype dtype, int size, char *restrict target, const char *restrict source)
 {
@@ -21,22 +21,46 @@ ALWAYS_INLINE void move(Dtype dtype, int size, char *restrict target, const char
     }
 }
 
-ALWAYS_INLINE void move_run(Dtype dtype, int size, char *restrict target,
-                            const char *restrict source, int64_t count)
+/* One cache line of narrow elements. */
+ALWAYS_INLINE void widen_line(Dtype dtype, int size, char *restrict target,
+                              const char *restrict source)
 {
-    int64_t widened = size < 4 ? 4 : size, index = 0;
-#ifdef __F16C__
-    for (; dtype == DTYPE_FLOAT16 && index + 8 <= count; index += 8)
+    int index = 0;
+#if defined(__AVX512F__)
+    for (; dtype == DTYPE_FLOAT16 && index < CACHE_LINE / 2; index += 16)
+        _mm512_storeu_ps((float *)target + index,
+                         _mm512_cvtph_ps(_mm256_loadu_si256((const void *)(source + 2 * index))));
+#elif defined(__F16C__)
+    for (; dtype == DTYPE_FLOAT16 && index < CACHE_LINE / 2; index += 8)
         _mm256_storeu_ps((float *)target + index,
                          _mm256_cvtph_ps(_mm_loadu_si128((const void *)(source + 2 * index))));
 #endif
+    for (; index < CACHE_LINE / size; index++)
+        move(dtype, size, target + 4 * index, source + index * size);
+}
+
+ALWAYS_INLINE void widen_run(Dtype dtype, int size, char *restrict target,
+                             const char *restrict source, int64_t count)
+{
+    int64_t last = count - CACHE_LINE / size;
+    for (int64_t done = 0; last >= 0 && done < count; done += CACHE_LINE / size) {
+        int64_t index = least_of(done, last);
+        prefetch_from(source, (index + count) * size); /* the run that will be wanted next */
+        widen_line(dtype, size, target + 4 * index, source + index * size);
+    }
+    for (int64_t index = 0; last < 0 && index < count; index++)
+        move(dtype, size, target + 4 * index, source + index * size);
+}
+
+ALWAYS_INLINE void move_run(Dtype dtype, int size, char *restrict target,
+                            const char *restrict source, int64_t count)
+{
     if (size < 4) {
-        for (; index < count; index++)
-            move(dtype, size, target + index * widened, source + index * size);
+        widen_run(dtype, size, target, source, count);
         return;
     }
     /* Runs are short, so a call of memcpy would cost more than they do. */
-    int64_t bytes = count * size;
+    int64_t bytes = count * size, index = 0;
     for (; index + VECTOR_SIZE <= bytes; index += VECTOR_SIZE)
         store_whole(target + index, load_whole(source + index));
     if (index < bytes) {

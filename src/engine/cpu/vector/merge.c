@@ -4,7 +4,7 @@
 
 #include "engine/cpu/executor/movement.h"
 
-typedef enum Way { WAY_SUM, WAY_PROD, WAY_COMPLEX_PROD, WAY_MAX, WAY_MIN } Way;
+typedef enum Way { WAY_SUM, WAY_SQUARES, WAY_PROD, WAY_COMPLEX_PROD, WAY_MAX, WAY_MIN } Way;
 
 enum { SEARCHED = 512 }; /* elements between looks at whether a search is over */
 
@@ -81,7 +81,7 @@ _Static_assert(LARGEST_TILE <= UINT16_MAX, "the truths of one tile are counted i
 EXTREMES(boolean) EXTREMES(i32) EXTREMES(i64) EXTREMES(u64) EXTREMES(f32) EXTREMES(f64)
 PLAIN(SUM, u64) PLAIN(SUM, f64) PLAIN(SUM, wide_boolean) PLAIN(SUM, wide_i32) PLAIN(SUM, wide_f32)
 PLAIN(PROD, u64) PLAIN(PROD, f64) PLAIN(PROD, wide_f32)
-PLAIN(COMPLEX_PROD, f64) PLAIN(COMPLEX_PROD, wide_f32)
+PLAIN(COMPLEX_PROD, f64) PLAIN(COMPLEX_PROD, wide_f32) PLAIN(SQUARES, f64) PLAIN(SQUARES, wide_f32)
 
 #define PLAIN_MERGES(WAY, suffix, total) \
     (Merges){across_##WAY##_##suffix, along_##WAY##_##suffix, across_##WAY##_##total}
@@ -136,4 +136,11 @@ static Merges find(Reduction reduction, Lane lane)
                                       : find_extreme(reduction, lane);
 }
 
-const MergeTable ISA_NAME(merge_table) = {find};
+static Merges find_squares(Lane lane)
+{
+    return lane == LANE_F32
+               ? (Merges){across_SQUARES_wide_f32, along_SQUARES_wide_f32, across_SUM_f64}
+               : (Merges){across_SQUARES_f64, along_SQUARES_f64, across_SUM_f64};
+}
+
+const MergeTable ISA_NAME(merge_table) = {find, find_squares};

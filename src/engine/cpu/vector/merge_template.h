@@ -26,15 +26,13 @@ ALWAYS_INLINE void TYPED(combine)(Way way, RUNNING *real, RUNNING *imag, RUNNING
                                   RUNNING next_imag)
 {
     RUNNING held = *real;
-    if (way == WAY_SUM) {
+    if (way == WAY_SUM || way == WAY_SQUARES) {
         *real = held + next_real;
     } else if (way == WAY_PROD) {
         *real = held * next_real;
     } else if (way == WAY_COMPLEX_PROD) {
-        /* A product starts from 1, which must not turn an infinite part into nan by 0 * inf. */
-        bool is_first = (held == 1) & (*imag == 0);
-        *real = is_first ? next_real : held * next_real - *imag * next_imag;
-        *imag = is_first ? next_imag : held * next_imag + *imag * next_real;
+        *real = held * next_real - *imag * next_imag;
+        *imag = held * next_imag + *imag * next_real;
     } else {
         RUNNING extreme = way == WAY_MAX ? (next_real > held ? next_real : held)
                                          : (next_real < held ? next_real : held);
@@ -42,9 +40,10 @@ ALWAYS_INLINE void TYPED(combine)(Way way, RUNNING *real, RUNNING *imag, RUNNING
     }
 }
 
-ALWAYS_INLINE RUNNING TYPED(real_at)(const Lines *lines, int64_t at)
+ALWAYS_INLINE RUNNING TYPED(real_at)(Way way, const Lines *lines, int64_t at)
 {
-    return (RUNNING)((const TYPE *)lines->start.first)[at];
+    TYPE value = ((const TYPE *)lines->start.first)[at];
+    return (RUNNING)(way == WAY_SQUARES ? value * value : value);
 }
 
 ALWAYS_INLINE RUNNING TYPED(imag_at)(Way way, const Lines *lines, int64_t at)
@@ -55,13 +54,19 @@ ALWAYS_INLINE RUNNING TYPED(imag_at)(Way way, const Lines *lines, int64_t at)
 ALWAYS_INLINE void TYPED(take_in)(Way way, RUNNING *real, RUNNING *imag, const Lines *lines,
                                   int64_t at)
 {
-    TYPED(combine)(way, real, imag, TYPED(real_at)(lines, at), TYPED(imag_at)(way, lines, at));
+    TYPED(combine)(way, real, imag, TYPED(real_at)(way, lines, at), TYPED(imag_at)(way, lines, at));
 }
 
 ALWAYS_INLINE void TYPED(add_to_total)(Way way, Pair totals, int at, RUNNING real, RUNNING imag)
 {
-    TOTAL *total_imag = way == WAY_COMPLEX_PROD ? (TOTAL *)totals.second + at : NULL;
-    EXPAND(combine, TOTAL_SUFFIX)(way, (TOTAL *)totals.first + at, total_imag, real, imag);
+    TOTAL total = ((TOTAL *)totals.first)[at];
+    TOTAL total_imag = way == WAY_COMPLEX_PROD ? ((TOTAL *)totals.second)[at] : 0;
+    /* A product starts from 1, which must not turn an infinite part into nan by 0 * inf. */
+    bool is_first = (way == WAY_COMPLEX_PROD) & (total == 1) & (total_imag == 0);
+    EXPAND(combine, TOTAL_SUFFIX)(way, &total, &total_imag, real, imag);
+    ((TOTAL *)totals.first)[at] = is_first ? real : total;
+    if (way == WAY_COMPLEX_PROD)
+        ((TOTAL *)totals.second)[at] = is_first ? imag : total_imag;
 }
 
 /* What a loop keeps in registers. */
@@ -80,7 +85,7 @@ ALWAYS_INLINE void TYPED(begin)(Way way, TYPED(Strands) * strands, const Lines *
     TYPED(fetch)(lines, at);
     EACH_STRAND(strand)
     {
-        strands->real[strand] = TYPED(real_at)(lines, at + strand);
+        strands->real[strand] = TYPED(real_at)(way, lines, at + strand);
         strands->imag[strand] = TYPED(imag_at)(way, lines, at + strand);
     }
 }
@@ -111,7 +116,7 @@ ALWAYS_INLINE void TYPED(halve)(Way way, TYPED(Strands) * strands, int half)
 ALWAYS_INLINE RUNNING TYPED(collapse)(Way way, const Lines *lines, int64_t start, RUNNING *imag)
 {
     if (lines->length < STRANDS) {
-        RUNNING real = TYPED(real_at)(lines, start);
+        RUNNING real = TYPED(real_at)(way, lines, start);
         *imag = TYPED(imag_at)(way, lines, start);
         for (int64_t at = start + 1; at < start + lines->length; at++)
             TYPED(take_in)(way, &real, imag, lines, at);
@@ -160,7 +165,7 @@ ALWAYS_INLINE void TYPED(across)(Way way, Pair totals, const Lines *lines)
 #pragma omp simd
         for (int at = 0; at < lines->length; at++) {
             RUNNING imag = TYPED(imag_at)(way, lines, start + at);
-            TYPED(add_to_total)(way, totals, at, TYPED(real_at)(lines, start + at), imag);
+            TYPED(add_to_total)(way, totals, at, TYPED(real_at)(way, lines, start + at), imag);
         }
     }
 }
@@ -182,7 +187,7 @@ ALWAYS_INLINE void TYPED(locate_join)(Way way, Pair totals, const Lines *lines)
     const int64_t *positions = lines->start.second;
 #pragma omp simd
     for (int at = 0; at < lines->length; at++)
-        TYPED(challenge)(way, totals, at, TYPED(real_at)(lines, at), positions[at]);
+        TYPED(challenge)(way, totals, at, TYPED(real_at)(way, lines, at), positions[at]);
 }
 
 ALWAYS_INLINE int TYPED(first_like)(const TYPE *line, int length, TYPE extreme)
@@ -206,12 +211,13 @@ ALWAYS_INLINE void TYPED(locate_along)(Way way, Pair totals, const Lines *lines)
 {
     for (int line = 0; line < lines->count; line++) {
         TYPE unused, extreme = TYPED(collapse)(way, lines, line * lines->pitch, &unused);
-        if (TYPED(beats)(way, ((TYPE *)totals.first)[line], extreme))
+        int total = lines->are_rivals ? 0 : line;
+        if (TYPED(beats)(way, ((TYPE *)totals.first)[total], extreme))
             continue;
         int at = TYPED(first_like)((const TYPE *)lines->start.first + line * lines->pitch,
                                    lines->length, extreme);
         int64_t position = lines->position + line * lines->line_step + at * lines->step;
-        TYPED(challenge)(way, totals, line, extreme, position);
+        TYPED(challenge)(way, totals, total, extreme, position);
     }
 }
 
@@ -223,14 +229,14 @@ ALWAYS_INLINE void TYPED(locate_strands)(Way way, Pair totals, const Lines *line
     TYPED(fetch)(lines, first);
 #pragma omp simd
     for (int strand = 0; strand < count; strand++) {
-        best[strand] = TYPED(real_at)(lines, first + strand);
+        best[strand] = TYPED(real_at)(way, lines, first + strand);
         best_lines[strand] = 0;
     }
     for (INDEX line = 1; line < lines->count; line++) {
         TYPED(fetch)(lines, line * lines->pitch + first);
 #pragma omp simd
         for (int strand = 0; strand < count; strand++) {
-            TYPE value = TYPED(real_at)(lines, line * lines->pitch + first + strand);
+            TYPE value = TYPED(real_at)(way, lines, line * lines->pitch + first + strand);
             bool wins = TYPED(beats)(way, value, best[strand]);
             best[strand] = wins ? value : best[strand];
             best_lines[strand] = wins ? line : best_lines[strand];

@@ -57,12 +57,16 @@ ALWAYS_INLINE void NAME(tile)(const ProductBlock *block, const char *left, const
     for (int index = 0; index < rows * vectors * PARTS; index++)
         sums[index / PARTS / vectors][index / PARTS % vectors][index % PARTS] = (Vector){0};
 
+    int fetched = rows == 1 && vectors == MOST_VECTORS ? vectors : 0;
     for (int64_t step = block->depth; step > 0; step--) {
         Vector across[MOST_VECTORS];
         UNROLLED
         for (int at = 0; at < vectors; at++)
             across[at] = (Vector)(at < vectors - 1 ? load_whole(right + at * VECTOR_SIZE)
                                                    : load_part(right + at * VECTOR_SIZE, part));
+        UNROLLED
+        for (int at = 0; at < fetched; at++)
+            prefetch_from(right, at * VECTOR_SIZE + BYTES_AHEAD);
         UNROLLED
         for (int index = 0; index < rows * PARTS; index++) {
             int row = index / PARTS, half = index % PARTS;
@@ -122,6 +126,8 @@ ALWAYS_INLINE void NAME(strips)(const ProductBlock *restrict block, int64_t star
         const char *left = matrices_at(&block->left, matrix, 0, 0);
         const char *right = matrices_at(&block->right, matrix, 0, 0);
         char *result = matrices_at(&block->result, matrix, 0, 0);
+        if (block->count > 1)
+            fetch_later_product(block, matrix);
         for (int64_t offset = start; offset < end; offset += vectors * VECTOR_SIZE) {
             Part part = part_of(offset + vectors * VECTOR_SIZE < end ? VECTOR_SIZE : last);
             NAME(strip)(block, left, right + offset, result + offset, vectors, part, signs);
@@ -173,6 +179,7 @@ static void NAME(shuffled)(const ProductBlock *restrict block, const Shuffles *r
         const char *from_left = matrices_at(&block->left, matrix, 0, 0);
         const char *from_right = matrices_at(&block->right, matrix, 0, 0);
         char *result = matrices_at(&block->result, matrix, 0, 0);
+        fetch_later_group(from_left, from_right, result);
         Words left[2], right[2];
         UNROLLED
         for (int half = 0; half < 2; half++) {
@@ -229,10 +236,12 @@ ALWAYS_INLINE void NAME(dot)(const ProductBlock *block, const char *left, const 
     Vector sums[DOT_ROWS][PARTS] = {0};
     int64_t length = block->depth * PARTS * (int64_t)sizeof(Scalar), at = 0;
     int64_t stride = block->left.row_stride, step = DOT_ROWS / rows * VECTOR_SIZE;
+    int64_t ahead = rows == 1 ? BYTES_AHEAD : rows * stride;
     for (; at + step <= length; at += step) {
         UNROLLED
         for (int index = 0; index < DOT_ROWS; index++) {
             int64_t place = at + index / rows * VECTOR_SIZE;
+            prefetch_from(left + index % rows * stride + place, ahead);
             NAME(dot_step)
             (sums[index], load_whole(left + index % rows * stride + place),
              load_whole(right + place));

@@ -4,6 +4,34 @@
 /* A tile leaves a quarter of the registers for its operands. */
 enum { ACCUMULATORS = REGISTERS * 3 / 4, MOST_VECTORS = REGISTERS / 8, MOST_ROWS = 8 };
 
+/* The processor does not fetch ahead for many runs at once, nor for loads of part of a register. */
+enum { BYTES_AHEAD = 1024, CACHE_LINE = 64 };
+
+ALWAYS_INLINE void fetch_later_group(const char *left, const char *right, const char *result)
+{
+    UNROLLED
+    for (int byte = 0; byte < 2 * VECTOR_SIZE; byte += CACHE_LINE) {
+        prefetch_from(left, 2 * BYTES_AHEAD + byte);
+        prefetch_from(right, 2 * BYTES_AHEAD + byte);
+        prefetch_from(result, 2 * BYTES_AHEAD + byte);
+    }
+}
+
+ALWAYS_INLINE void fetch_later_matrix(const Matrices *matrices, int64_t matrix)
+{
+    if (matrices->batch_stride > BYTES_AHEAD)
+        return;
+    for (int byte = 0; byte < matrices->batch_stride; byte += CACHE_LINE)
+        prefetch_from(matrices_at(matrices, matrix, 0, 0), 2 * BYTES_AHEAD + byte);
+}
+
+ALWAYS_INLINE void fetch_later_product(const ProductBlock *block, int64_t matrix)
+{
+    fetch_later_matrix(&block->left, matrix);
+    fetch_later_matrix(&block->right, matrix);
+    fetch_later_matrix(&block->result, matrix);
+}
+
 ALWAYS_INLINE Words shuffle_words(const Words *pair, const uint32_t *sources)
 {
     return shuffle_pair(pair[0], pair[1], load_whole(sources));
