@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "engine/core/path.h"
+
 /* An entry is the image, then the key, then the hash of both. */
 
 uint64_t hash_bytes(uint64_t so_far, const void *bytes, size_t size)
@@ -22,14 +24,11 @@ uint64_t hash_bytes(uint64_t so_far, const void *bytes, size_t size)
 
 static bool entry_path(char path[PATH_MAX], const char *key, const char *suffix)
 {
-    const char *root = getenv("XDG_CACHE_HOME"), *below = "";
-    if (!root || root[0] != '/') {
-        root = getenv("HOME");
-        below = "/.cache";
-    }
-    return root && root[0] == '/' &&
-           snprintf(path, PATH_MAX, "%s%s/tcalc/cuda/%016" PRIx64 "%s", root, below,
-                    hash_bytes(0, key, strlen(key)), suffix) < PATH_MAX;
+    char *folder = path_of_own("XDG_CACHE_HOME", ".cache", "cuda");
+    bool fits = folder && snprintf(path, PATH_MAX, "%s/%016" PRIx64 "%s", folder,
+                                   hash_bytes(0, key, strlen(key)), suffix) < PATH_MAX;
+    free(folder);
+    return fits;
 }
 
 static Image read_file(const char *path)
@@ -61,15 +60,6 @@ Image cache_read(const char *key)
     return (Image){0};
 }
 
-static void make_folders(char *path)
-{
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        mkdir(path, S_IRWXU);
-        *slash = '/';
-    }
-}
-
 static bool write_all(int file, const void *bytes, size_t size)
 {
     return write(file, bytes, size) == (ssize_t)size;
@@ -80,7 +70,7 @@ void cache_write(const char *key, Image image)
     char path[PATH_MAX], draft[PATH_MAX];
     if (!entry_path(path, key, "") || !entry_path(draft, key, ".XXXXXX"))
         return;
-    make_folders(path);
+    path_make_parents(path);
     int file = mkstemp(draft);
     if (file < 0)
         return;

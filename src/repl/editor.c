@@ -10,8 +10,8 @@
 #include <unistd.h>
 
 #include "engine/core/library.h"
+#include "engine/core/path.h"
 #include "repl/completion.h"
-#include "repl/folders.h"
 
 enum { HISTORY_LINES = 10000 };
 
@@ -78,10 +78,10 @@ static int on_tab(int count, int key)
 
 static void open_history(void)
 {
-    char *path = folders_path("XDG_STATE_HOME", ".local/state", "history");
+    char *path = path_of_own("XDG_STATE_HOME", ".local/state", "history");
     if (!path)
         return;
-    folders_make_parents(path);
+    path_make_parents(path);
     int descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
     if (descriptor < 0) {
         context_warn("history will not be kept: cannot write %s: %s", path, strerror(errno));

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "engine/core/path.h"
 #include "repl/editor.h"
-#include "repl/folders.h"
 #include "repl/progress.h"
 #include "repl/scripts.h"
 #include "repl/terminal.h"
@@ -34,7 +34,7 @@ bool repl_recover(Session *session)
 bool repl_start_up(Session *session)
 {
     engine_expect_recovery(session->engine);
-    char *path = folders_path("XDG_CONFIG_HOME", ".config", "init.tc");
+    char *path = path_of_own("XDG_CONFIG_HOME", ".config", "init.tc");
     bool ran = session->options->no_init || !path || access(path, F_OK) != 0 ||
                scripts_run(session, &(Item){.kind = ITEM_FILE, .text = path});
     free(path);

@@ -96,6 +96,7 @@ def row_for(probe: Probe, size: str, dtype: str, layout: str, whole: bool) -> Ex
         jax=numpy if with_jax and "rng." not in numpy else "",
         numexpr="",
         check=spellings.CHECK.get(probe.name, "r"),
+        tolerance=spellings.TOLERANCE.get(probe.name),
         tentative=True,
     )
 

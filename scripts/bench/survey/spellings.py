@@ -50,6 +50,9 @@ CHECK = {
     **each("eig eigvals randperm", "np.sort(abs(r), axis=None)"),
 }
 
+# The vectors of close eigenvalues differ by far more than rounding, in any two libraries.
+TOLERANCE = {"eig": 0.01}
+
 # These make views or reserve zeroed pages, which takes as long at any size.
 INSTANT = """real imag view_as_real view_as_complex zeros zeros_like eye diag diag_embed meshgrid
     cpu flatten squeeze unsqueeze transpose permute movedim adjoint expand broadcast_to split chunk

@@ -24,8 +24,7 @@ enum {
 typedef struct PoolList {
     void *first;
     int room;    /* for more blocks */
-    int granted; /* all the room that it has been given, a block for each fresh one, up to a limit
-                  */
+    int granted; /* all the room that it was given: a block for each fresh one, up to a limit */
 } PoolList;
 
 extern PoolList pool_lists[POOL_CLASSES + 1]; /* the last, for larger blocks, has no room */

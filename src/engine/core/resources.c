@@ -35,8 +35,7 @@ static double read_limit(const char *root, const char *group, const char *name)
     return period > 0 ? amount / period : amount > 0 ? amount : INFINITY;
 }
 
-/* Each version of control groups has its own files. In the first, each resource has its own tree.
- */
+/* Each version of control groups has its own files. The first has a tree for each resource. */
 static double memory_limit_of(const char *group)
 {
     return fmin(read_limit("", group, "memory.max"),

@@ -14,9 +14,9 @@ Node *node_angle(Graph *graph, Node *z)
 {
     if (node_is_complex(z))
         return node_binary(graph, OP_ATAN2, node_imag(graph, z), node_real(graph, z));
-    /* Adding 0 turns -0 into +0, whose angle is 0. */
-    Node *x = node_add(graph, node_inexact(graph, z), node_float(graph, 0));
-    return node_binary(graph, OP_ATAN2, node_float(graph, 0), x);
+    Node *x = node_inexact(graph, z), *zero = node_float(graph, 0);
+    Node *unless_negative = node_where(graph, node_is_nan(graph, x), x, zero);
+    return node_where(graph, node_less(graph, x, zero), node_float(graph, M_PI), unless_negative);
 }
 
 Node *node_truth(Graph *graph, Node *x)

@@ -3,6 +3,7 @@
 #include "engine/graph/arrange.h"
 #include "engine/graph/gather.h"
 #include "engine/graph/graph.h"
+#include "engine/graph/moments.h"
 
 static Node *sum_from_end(Graph *graph, Node *x, int dim)
 {
@@ -16,14 +17,14 @@ static Node *ahead(Graph *graph, Node *x, int dim, int64_t distance)
     return node_pad(graph, x, dim, -distance, distance, PAD_CONSTANT);
 }
 
-/* Dividing each product by a factor is quickest, but cannot be done with zeros. Then the recurrence
- * r[i] = g[i] + x[i + 1] r[i + 1] is solved by doubling its reach, and the gradient is r times the
- * product of the factors before. */
+/* Dividing each product by a factor is quickest, but cannot be done once one is zero or out of
+ * range. Then the recurrence r[i] = g[i] + x[i + 1] r[i + 1] is solved by doubling its reach, and
+ * the gradient is r times the product of the factors before. */
 static Node *product_gradient(Graph *graph, Node *x, Node *products, Node *cotangent, int dim)
 {
     x = node_conj(graph, x);
     products = node_conj(graph, products);
-    if (!node_any_now(graph, node_is_zero(graph, x)))
+    if (node_all_normal_now(graph, products))
         return node_div(graph, sum_from_end(graph, node_mul(graph, cotangent, products), dim), x);
 
     Node *links = ahead(graph, x, dim, 1), *sums = cotangent;

@@ -13,8 +13,8 @@
  * The output already holds the base. Positions are int64 offsets into it, within bounds, and there
  * may be none. There is one value for each, or a single one for all. Where positions repeat, the
  * last value stands, or with `accumulate` all are added (booleans by `or`).
- * Only the CPU is given shifts, which are added to the positions. There the three have any strides.
- */
+ * Only the CPU is given shifts, which are added to the positions. With them, these three inputs
+ * have one shape and any strides. */
 typedef struct ScatterOptions {
     bool accumulate;
 } ScatterOptions;

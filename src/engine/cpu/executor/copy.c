@@ -6,8 +6,8 @@
 
 enum { SOURCE, TARGET };
 
-/* Shorter runs would be written past the caches mostly in parts of lines. */
-enum { LEAST_STREAMED = 1024 };
+/* In bytes. A shorter run does not repay a call, and would be streamed mostly in parts of lines. */
+enum { LONG_RUN = 1024 };
 
 bool copy_suits(const Job *job)
 {
@@ -30,13 +30,13 @@ void copy_tile(Worker *worker)
     Matrices source = {from.data, from.row_stride * size, from.stride * size};
     Matrices target = {to.data, to.row_stride * size, size};
     size_t bytes = (size_t)to.width * size;
-    if (size >= 4 && (from.stride != 1 || bytes < LEAST_STREAMED || !job->streaming)) {
+    if (size >= 4 && (from.stride != 1 || bytes < LONG_RUN)) {
         matrices_pack(dtype_of_size(size), &target, &source, 1, to.rows, to.width);
         return;
     }
     for (int row = 0; row < to.rows; row++) {
         char *into = matrices_at(&target, 0, row, 0), *run = matrices_at(&source, 0, row, 0);
-        if (job->streaming && bytes >= LEAST_STREAMED)
+        if (job->streaming && bytes >= LONG_RUN)
             job->schedule->moves->stream(into, run, bytes);
         else
             memcpy(into, run, bytes);

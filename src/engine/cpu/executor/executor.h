@@ -151,8 +151,7 @@ void worker_begin(Worker *worker, const Job *job, int thread);
 /* Runs the steps on the cursor's tile. */
 void worker_run_tile(Worker *worker);
 
-/* Whether the job is a copy whose tiles need not pass through planes; and that copy, of one tile.
- */
+/* Whether the job is a copy whose tiles need not pass through planes. */
 bool copy_suits(const Job *job);
 void copy_tile(Worker *worker);
 

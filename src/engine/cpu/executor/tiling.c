@@ -4,7 +4,7 @@
 
 #include "engine/cpu/executor/executor.h"
 
-enum { TRANSPOSED_ROWS = 16, TRANSPOSED_TILE = 1024, TRANSPOSED_COPY = 4096, POOR_TILE = 128 };
+enum { POOR_TILE = 128 };
 
 /* The axis along which some operand is packed although it strides along the innermost; or -1. */
 static int transposed_axis(const Layout *layout)
@@ -49,9 +49,10 @@ static void choose_tile(Tiling *tiling, const Layout *layout, int block, int wid
     int64_t height = inner > 0 ? layout->shape[tiling->row_axis] : 1;
     int room = widest;
     if (transposed >= 0) {
-        block = block > BLOCK_SIZE ? TRANSPOSED_COPY : (int)least_of(block, TRANSPOSED_TILE);
-        room = block /
-               (int)least_of(height, TRANSPOSED_ROWS * greatest_of(block / TRANSPOSED_TILE, 1));
+        /* Of the transposed operand, a tile must use whole cache lines and leave them in L1. */
+        int rows = block > BLOCK_SIZE ? 64 : 16;
+        block = (int)least_of(block, rows * 64);
+        room = block / (int)least_of(height, rows);
     }
     tiling->width = even_extent(layout->shape[inner], room);
     tiling->rows = even_extent(height, block / tiling->width);

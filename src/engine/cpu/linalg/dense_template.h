@@ -75,8 +75,7 @@ static void TYPED(fill_diagonal)(T *a, int64_t m, int64_t n, T value)
         a[at * m + at] = value;
 }
 
-/* In two steps, because the power itself may be out of range. Exact unless the result underflows.
- */
+/* In two steps, as the power itself may be out of range. Exact unless the result underflows. */
 static void TYPED(shift)(T *x, int64_t count, int exponent)
 {
     REAL half = ldexp((REAL)1, exponent / 2), rest = ldexp((REAL)1, exponent - exponent / 2);

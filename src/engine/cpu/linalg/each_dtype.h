@@ -2,8 +2,8 @@
  *
  * In it, PARTS is 1 for a real type and 2 for a complex one, BITS is the width of one part, which
  * is a REAL, and LETTER is LAPACK's prefix. TYPED(name) is a name for this type. A type comes after
- * those that it can be widened to, whose functions it calls as AS_COMPLEX(name) and AS_WIDE(name).
- */
+ * those that it can be widened to, whose functions it calls as AS_COMPLEX(name) and
+ * AS_WIDE(name). */
 
 #define LINALG_PASTE_NOW(name, parts, bits) name##_##parts##x##bits
 #define LINALG_PASTE(name, parts, bits) LINALG_PASTE_NOW(name, parts, bits)

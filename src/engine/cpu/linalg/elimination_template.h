@@ -26,8 +26,8 @@ static int64_t TYPED(weakest_pivot)(const T *factors, int64_t n)
 /* Whether a pivot is nothing but rounding error: [[1, 2, 3], [4, 5, 6], [7, 8, 9]] has none that is
  * exactly zero. With y the pivot's row of L^-1 and x its column of U^-1, an error in the product
  * l[i, j] u[j, k] changes it by a fraction y[i] x[k] of that, and the errors add as random ones do.
- * Unlike a condition number, the sum is blind to the scale of rows and columns. `work` holds 2 n.
- */
+ * Unlike a condition number, the sum is blind to the scale of rows and columns. `work` holds 2 n
+ * elements. */
 static bool TYPED(has_lost_pivot)(const T *factors, int64_t n, T *work)
 {
     int64_t last = TYPED(weakest_pivot)(factors, n);

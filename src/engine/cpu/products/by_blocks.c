@@ -13,8 +13,7 @@ enum {
     TASK_WIDTH = 8 << 10
 };
 
-/* A factor that is read only once is read where it lies, in as many runs as a prefetcher follows.
- */
+/* A factor that is read only once is read where it lies, in this many runs at a time. */
 enum { STREAMS = 16 };
 
 /* Mirroring half of a smaller Gram matrix costs more than computing it. */

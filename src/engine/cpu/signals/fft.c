@@ -8,8 +8,7 @@
 /* From this length on, an estimated plan is slower than two passes over a matrix. */
 enum { LONG_LINE = 1 << 14, LEAST_FACTOR = 16 };
 
-/* Only angles within an eighth of a turn of an axis are rounded, so the error stays below an ulp.
- */
+/* Only angles within an eighth of a turn of an axis are rounded, so errors stay below an ulp. */
 static Root root_of_unity(int64_t power, int64_t order, int sign)
 {
     int64_t quarters = (8 * power + order) / (2 * order);

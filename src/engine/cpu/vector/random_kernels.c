@@ -80,8 +80,7 @@ static bool is_run(const int64_t *index, const int64_t *key, int count)
     return differences == 0 && index[0] >= 0 && index[0] < (int64_t)1 << 61;
 }
 
-/* Makes at least the `count` words from the stream's word `first`, and gives where that one lies.
- */
+/* Makes at least the `count` words from the stream's word `first`, and gives where it lies. */
 static int fill(Stretch *stretch, int64_t key, uint64_t first, int count, int word_size)
 {
     int per_counter = word_size == 4 ? 4 : 2, skipped = (int)(first % per_counter);

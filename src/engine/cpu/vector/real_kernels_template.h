@@ -85,12 +85,13 @@ QUICK VECTOR R(sleef_factorial)(VECTOR x)
 /* Where SLEEF keeps within its bounds. */
 QUICK bool R(suits_lgamma)(T x)
 {
-    return R(abs)(x) > LEAST_NORMAL && x > -1000 && x < BY_WIDTH(1e30f, 1e300);
+    return (R(abs)(x) > LEAST_NORMAL) & (x > -1000) & (x < BY_WIDTH(1e30f, 1e300));
 }
 
 QUICK bool R(suits_factorial)(T x)
 {
-    return R(abs)(x) > (T)1e-20 && R(abs)(x) < BY_WIDTH(30, 160) && (x > 0 || x != R(round)(x));
+    return (R(abs)(x) > (T)1e-20) & (R(abs)(x) < BY_WIDTH(30, 160)) &
+           ((x > 0) | (x != R(round)(x)));
 }
 
 QUICK void R(by_vectors)(KERNEL_PARAMETERS, VECTOR (*function)(VECTOR), bool (*suits)(T),
@@ -100,7 +101,10 @@ QUICK void R(by_vectors)(KERNEL_PARAMETERS, VECTOR (*function)(VECTOR), bool (*s
     T *out = OUTPUT(0);
     for (int i = 0; i < count; i += VECTOR_SIZE / sizeof(T))
         store_whole(out + i, (Words)function((VECTOR)load_whole(x + i)));
+    BITS unsuited = 0;
     for (int i = 0; i < count; i++)
+        unsuited += !suits(x[i]);
+    for (int i = 0; i < count && unsuited; i++)
         if (!suits(x[i]))
             out[i] = careful(x[i]);
 }
