@@ -1,8 +1,7 @@
 #include "engine/cpu/matrices.h"
 
-#include "engine/cpu/vector/simd.h"
+#include "engine/cpu/vector/halves.h"
 #include "engine/cpu/vector/transpose.h"
-#include "engine/math/half.h"
 
 /* A strided source is read this many columns at a time: few enough to stay in the cache even when
  * their stride is a power of two. */
@@ -26,15 +25,8 @@ ALWAYS_INLINE void widen_line(Dtype dtype, int size, char *restrict target,
                               const char *restrict source)
 {
     int index = 0;
-#if defined(__AVX512F__)
-    for (; dtype == DTYPE_FLOAT16 && index < CACHE_LINE / 2; index += 16)
-        _mm512_storeu_ps((float *)target + index,
-                         _mm512_cvtph_ps(_mm256_loadu_si256((const void *)(source + 2 * index))));
-#elif defined(__F16C__)
-    for (; dtype == DTYPE_FLOAT16 && index < CACHE_LINE / 2; index += 8)
-        _mm256_storeu_ps((float *)target + index,
-                         _mm256_cvtph_ps(_mm_loadu_si128((const void *)(source + 2 * index))));
-#endif
+    for (; dtype == DTYPE_FLOAT16 && index < CACHE_LINE / size; index += GROUP_SIZE)
+        widen_halves((float *)target + index, (const uint16_t *)source + index);
     for (; index < CACHE_LINE / size; index++)
         move(dtype, size, target + 4 * index, source + index * size);
 }

@@ -7,8 +7,8 @@
 #endif
 
 #include "engine/cpu/executor/movement.h"
+#include "engine/cpu/vector/halves.h"
 #include "engine/cpu/vector/transpose.h"
-#include "engine/math/half.h"
 
 /* Rows shorter than this are not worth a vector loop each. */
 enum { NARROW = 8 };
@@ -91,8 +91,16 @@ ALWAYS_INLINE void move_element(Direction direction, Dtype dtype, Pair planes, i
 ALWAYS_INLINE void move_some(Direction direction, Dtype dtype, Pair planes, int at, void *data,
                              int64_t offset, int64_t stride, int count)
 {
+    int done = 0;
+    for (; dtype == DTYPE_FLOAT16 && stride == 1 && done + GROUP_SIZE <= count;
+         done += GROUP_SIZE) {
+        if (direction == LOADING)
+            widen_halves((float *)planes.first + at + done, (uint16_t *)data + offset + done);
+        else
+            narrow_to_halves((uint16_t *)data + offset + done, (float *)planes.first + at + done);
+    }
 #pragma omp simd
-    for (int column = 0; column < count; column++)
+    for (int column = done; column < count; column++)
         move_element(direction, dtype, planes, at + column, data, offset + column * stride);
 }
 
@@ -212,14 +220,17 @@ ALWAYS_INLINE void move(Direction direction, Dtype dtype, Tile tile, Pair planes
         pad(dtype, planes, count);
     if (repeats)
         tile.rows = 1;
-    if (tile.width >= NARROW && tile.stride == 1)
+    bool is_long = tile.width >= NARROW, is_long_load = is_long && direction == LOADING;
+    if (is_long && tile.stride == 1)
         move_rows(direction, dtype, tile, 1, planes);
-    else if (tile.width >= NARROW && tile.stride == 0 && direction == LOADING)
+    else if (is_long_load && tile.stride == 0)
         move_rows(direction, dtype, tile, 0, planes);
-    else if (tile.width >= NARROW && tile.stride == -1 && direction == LOADING)
+    else if (is_long_load && tile.stride == -1)
         move_rows(direction, dtype, tile, -1, planes);
-    else if (tile.width >= NARROW && tile.stride == 2 && direction == LOADING)
+    else if (is_long_load && tile.stride == 2)
         move_rows(direction, dtype, tile, 2, planes);
+    else if (is_long_load && tile.stride == 3)
+        move_rows(direction, dtype, tile, 3, planes);
     else if (is_turnable(dtype) && tile.row_stride == 1 && tile.rows > 1 && count >= WORTH_TURNING)
         move_turned(direction, dtype, tile, planes);
     else

@@ -1,6 +1,6 @@
 /* The kernels of the floating lanes. */
+#include "engine/cpu/vector/halves.h"
 #include "engine/cpu/vector/kernels.h"
-#include "engine/cpu/vector/simd.h"
 
 /* clang-format off */
 #define PLAIN_OPS(X) \
@@ -8,7 +8,7 @@
     X(FLOOR, floor, unary) X(CEIL, ceil, unary) X(ROUND, round, unary) X(TRUNC, trunc, unary) \
     X(SQUARED_HYPOT, squared_hypot, binary) X(SQRT, sqrt, unary) X(RSQRT, rsqrt, unary) \
     X(TRIGAMMA, trigamma, one_by_one) BY_WIDTH(F32_OPS(X), )
-#define F32_OPS(X) X(ROUND_HALF, round_half, unary) X(ROUND_BFLOAT, round_bfloat, unary)
+#define F32_OPS(X) X(ROUND_BFLOAT, round_bfloat, unary)
 #define QUICK_BINARY_OPS(X) \
     X(HYPOT, hypot, quick_binary) X(ATAN2, atan2, fused_binary) X(POW, pow, fused_binary) \
     X(FLOOR_DIVIDE, floor_divide, fused_binary) X(REMAINDER, remainder, fused_binary) \
@@ -58,6 +58,15 @@ static Domain domain_of(ScalarOp op)
     }
 }
 
+static void round_half_kernel(KERNEL_PARAMETERS)
+{
+    for (int at = 0; at < count; at += GROUP_SIZE) {
+        uint16_t halves[GROUP_SIZE];
+        narrow_to_halves(halves, (const float *)INPUT(0) + at);
+        widen_halves((float *)OUTPUT(0) + at, halves);
+    }
+}
+
 /* With flags half as wide as the elements, GCC takes two vectors a turn, and their long chains of
  * dependent steps overlap. */
 #define FLAGS BY_WIDTH(uint16_t, uint32_t)
@@ -72,5 +81,7 @@ Kernel *ISA_NAME(find_chain_kernel)(Chain chain, Lane lane)
 
 Kernel *ISA_NAME(find_real_kernel)(ScalarOp op, Lane lane)
 {
+    if (op == OP_ROUND_HALF)
+        return round_half_kernel;
     return lane == LANE_F32 ? find_f32(op) : find_f64(op);
 }
