@@ -140,7 +140,7 @@ static void plan_job(Job *job)
     if (job->tiling.count > 1)
         survey_operands(job);
     job->work = (double)count * job->launch->program->cost / 2;
-    job->streaming = !job->launch->in_place && uncached && written > CACHED_BYTES / 2;
+    job->streaming = !job->launch->in_place && uncached && 2 * written > CACHED_BYTES;
     job->line_count = 0;
     if (uncached)
         prefetch_plan(job);

@@ -18,8 +18,8 @@ typedef struct Step {
     const Instruction *instruction;
     Wiring wiring;
     int slot;
-    int bases_slot,
-        offsets_slot; /* the operands of a gather that adds up its own positions; or -1 */
+    int bases_slot, offsets_slot; /* of a gather that adds up its own positions; or -1 */
+
     int element_size; /* in the operand */
     int plane_size;   /* of one element of its planes */
     bool native;      /* the operand's elements are just what a plane holds */

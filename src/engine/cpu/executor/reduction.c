@@ -11,7 +11,7 @@
 
 enum {
     ENOUGH_TASKS = 256,
-    LONGEST_CHAIN = 128, /* tiles into one set of totals before it is emptied */
+    LONGEST_CHAIN = 32, /* tiles into one set of totals before it is emptied */
     WORK_OF_A_RUN = 1 << 14,
 };
 

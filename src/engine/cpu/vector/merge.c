@@ -8,8 +8,6 @@ typedef enum Way { WAY_SUM, WAY_SQUARES, WAY_PROD, WAY_COMPLEX_PROD, WAY_MAX, WA
 
 enum { SEARCHED = 512 }; /* elements between looks at whether a search is over */
 
-#define EACH_STRAND(strand) _Pragma("omp simd") for (int strand = 0; strand < STRANDS; strand++)
-
 #define PASTE(name, suffix) name##_##suffix
 #define EXPAND(name, suffix) PASTE(name, suffix)
 #define TYPED(name) EXPAND(name, SUFFIX)

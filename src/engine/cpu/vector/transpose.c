@@ -46,7 +46,7 @@ ALWAYS_INLINE void turn_squares(int size, Sheet target, Sheet source, int64_t li
 ALWAYS_INLINE void deal(int size, int hands, bool gathers, char *run, Sheet sheet, int64_t count)
 {
     typedef uint32_t __attribute__((may_alias)) Word;
-    typedef uint64_t __attribute__((may_alias)) Long;
+    typedef uint64_t __attribute__((may_alias, aligned(4))) Long;
 #pragma omp simd
     for (int64_t at = 0; at < count; at++) {
         UNROLLED
