@@ -71,7 +71,7 @@ static void enlarge_tiles(Totals *totals, Job *job)
     /* A strand of a sum gathers error with its length, unless it has bits to spare. */
     bool would_drift = totals->reduction == REDUCE_SUM && job->schedule->intake.lane == LANE_F64 &&
                        (totals->columns_reduced || is_narrow);
-    int block = is_staged || would_drift ? BLOCK_SIZE : LARGEST_TILE;
+    int block = is_staged ? BLOCK_SIZE : would_drift ? LARGEST_TILE / 2 : LARGEST_TILE;
     tiling_choose(tiling, layout, block, totals->columns_reduced ? block : WIDEST_KEPT);
     if (!totals->columns_reduced && !is_narrow) { /* the next tile is below this one */
         int64_t row_stride = layout->operands[job->schedule->intake.slot].strides[tiling->row_axis];
