@@ -23,13 +23,16 @@ DEFINES := -Isrc -D_GNU_SOURCE -DTCALC_VERSION='"$(VERSION)"'
 # Contracting to FMA would make results differ between instruction sets and devices. The two other
 # flags let square roots and selections vectorise, and change no value.
 FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math
+ON_X86 := $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null))
+# GCC 12 can leave a value in an MMX register, after which every long double is nan.
+FLOATS += $(if $(ON_X86),-mno-mmx)
 COMPILE = $(CC) -std=gnu11 -fopenmp $(DEFINES) $(FLOATS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
 # SLEEF goes before libm, whose less accurate vector functions have the same names.
 LIBRARIES = -lsleefgnuabi -l:libstdc++.a -lm
 
 # Files in a vector/ folder are compiled once for each instruction set: see cpu/isa.h.
-ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
+ISAS := baseline $(if $(ON_X86),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mfma -mf16c -mbmi2
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512vl -mavx512bw -mavx512dq \
                     -mprefer-vector-width=512
