@@ -1,7 +1,8 @@
 """Time tcalc beside its peers, check its results, and print each ratio beside its target.
 
 Rows are listed in the files of areas/, in the forms that rows.py describes. The status is 1 if a
-result is wrong or a row cannot run; a missed target is only marked.
+result is wrong or a row cannot run. A missed target is only marked, and shown beside its floor: the
+bare library call, or a copy of as many bytes.
 
 With --all the rows come from survey/ instead: every function in the built-in table, its gradient,
 and every file format. Each meets each size once, while dtypes and layouts rotate. The timings are
@@ -72,13 +73,13 @@ def find_rows(bench: Bench, arguments: argparse.Namespace) -> Groups:
     groups: Groups = {}
     for area, rows in listed_rows(arguments).items():
         for row in rows:
-            method = getattr(bench, type(row).__name__.lower())
             if isinstance(row, Expression | Footprint):
                 jobs = {
-                    f"{row.label or row.code}  {t}": partial(method, row, t) for t in row.dtypes
+                    f"{row.label or row.code}  {t}": partial(bench.measure, row, t)
+                    for t in row.dtypes
                 }
             else:
-                jobs = {row.label: partial(method, row)}
+                jobs = {row.label: partial(bench.measure, row)}
             for label, job in jobs.items():
                 if all(re.search(p, f"{area}: {row.group}: {label}") for p in arguments.patterns):
                     groups.setdefault(row.group, []).append((label, job))

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from machine import Failure, Peers, run, run_often
 from report import Result
-from rows import Expression, Footprint, Loop, Process
+from rows import Expression, Footprint, Loop, Process, Row
 
 EXPRESSION_PEERS = ("numpy", "torch", "jax", "numexpr")
 CAREFUL_BUDGET = 0.1  # seconds
@@ -96,14 +96,15 @@ class Bench:
             outcome.ratio = min(outcome.peers.values()) / outcome.seconds
         return outcome
 
-    def expression(self, row: Expression, dtype: str) -> Outcome:
-        """Short timings are rough, so a miss is measured again in all systems, and that stands."""
-        outcome = self.compare_expression(row, dtype)
+    def measure(self, row: Row, *dtype: str) -> Outcome:
+        """Timings are rough, so a miss is measured again in all systems, and that stands."""
+        kind = type(row).__name__.lower()
+        outcome: Outcome = getattr(self, kind)(row, *dtype)
         if outcome.missed and not self.reuse:
             bench = replace(self, budget=max(self.budget, CAREFUL_BUDGET))
-            outcome = bench.compare_expression(row, dtype)
-            if outcome.missed:
-                outcome.floors = bench.floors(row, dtype)
+            outcome = getattr(bench, kind)(row, *dtype)
+            if outcome.missed and isinstance(row, Expression):
+                outcome.floors = bench.floors(row, *dtype)
         return outcome
 
     def floors(self, row: Expression, dtype: str) -> dict[str, float]:
@@ -117,7 +118,7 @@ class Bench:
             return {}
         return {"copy": self.peers.ask("torch", "time_copy", size, self.budget)}
 
-    def compare_expression(self, row: Expression, dtype: str) -> Outcome:
+    def expression(self, row: Expression, dtype: str) -> Outcome:
         outcome = Outcome(target=row.target, tentative=row.tentative)
         paths = self.make_inputs(row, dtype)
 

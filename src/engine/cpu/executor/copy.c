@@ -6,20 +6,22 @@
 
 enum { SOURCE, TARGET };
 
+enum { FEW = 64 }; /* elements, which go through planes in less time than a copy takes to begin */
+
 /* In bytes. A shorter run does not repay a call, and would be streamed mostly in parts of lines. */
 enum { LONG_RUN = 1024 };
 
 bool copy_suits(const Job *job)
 {
-    if (!job->schedule->is_copy || job->launch->in_place)
-        return false;
     const Tiling *tiling = &job->tiling;
+    if (!job->schedule->is_copy || job->launch->in_place || tiling->rows * tiling->width < FEW)
+        return false;
     const int64_t *from = job->launch->layout.operands[SOURCE].strides;
     const int64_t *to = job->launch->layout.operands[TARGET].strides;
     int size = job->schedule->element_sizes[SOURCE];
     bool is_turned = size >= 4 && tiling->rows > 1 && from[tiling->row_axis] == 1;
     return to[tiling->column_axis] == 1 &&
-           (from[tiling->column_axis] == 1 ? size >= 4 || tiling->width >= 64 : is_turned);
+           (from[tiling->column_axis] == 1 ? size >= 4 || tiling->width >= FEW : is_turned);
 }
 
 void copy_tile(Worker *worker)
