@@ -1,6 +1,7 @@
 #include "repl/stream.h"
 
 #include <inttypes.h>
+#include <stdio_ext.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -243,12 +244,15 @@ static bool close_sink(Stream *stream)
     return sink_close(&stream->sink);
 }
 
-/* Few writes, where stdio would make one for each page. Nothing waits on it: see flush(). */
-static void widen_output(void)
+/* Few writes, where stdio would make one for each page, and no lock for each row. A reader does not
+ * wait on the buffer: see flush(). */
+static void quicken_output(void)
 {
     static char buffer[64 << 10];
-    if (!isatty(STDOUT_FILENO) && fflush(stdout) == 0)
-        setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    if (isatty(STDOUT_FILENO) || fflush(stdout) != 0)
+        return;
+    setvbuf(stdout, buffer, _IOFBF, sizeof buffer);
+    __fsetlocking(stdout, FSETLOCKING_BYCALLER);
 }
 
 bool stream_run(Engine *engine, const StreamOptions *options, Viewer *viewer)
@@ -257,7 +261,7 @@ bool stream_run(Engine *engine, const StreamOptions *options, Viewer *viewer)
     const char *to = options->to ? options->to : "plain";
     stream.is_pretty = strcmp(to, "pretty") == 0;
     stream.has_sink = options->output || (!stream.is_pretty && strcmp(to, "plain") != 0);
-    widen_output();
+    quicken_output();
     *viewer = (Viewer){show, &stream};
     bool ran = output_open(&stream.standard, engine_context(engine), "-") &&
                (!stream.has_sink ||

@@ -22,6 +22,8 @@ static inline void prefetch_from(const void *base, int64_t bytes)
         (const void *)((uintptr_t)base + bytes)); // NOLINT(performance-no-int-to-ptr)
 }
 
+#define NEVER_INLINE static __attribute__((noinline))
+
 static inline int64_t least_of(int64_t one, int64_t other)
 {
     return one < other ? one : other;

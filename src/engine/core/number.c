@@ -1,11 +1,11 @@
 #include "engine/core/number.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "engine/math/half.h"
 
-typedef union Element {
+/* Packed, as the elements of a mapped file need not be aligned. */
+typedef union __attribute__((packed, may_alias)) Element {
     uint8_t uint8;
     int8_t int8;
     uint16_t uint16;
@@ -19,20 +19,9 @@ typedef union Element {
     double doubles[2];
 } Element;
 
-/* Elements of a mapped file need not be aligned. Constant sizes keep the copies inline. */
-static void copy_element(void *target, const void *source, Dtype dtype)
+Number number_read(Dtype dtype, const void *element)
 {
-    switch (dtype_size(dtype)) {
-    case 1: memcpy(target, source, 1); break;
-    case 2: memcpy(target, source, 2); break;
-    case 4: memcpy(target, source, 4); break;
-    case 8: memcpy(target, source, 8); break;
-    default: memcpy(target, source, 16); break;
-    }
-}
-
-static Number decode(Dtype dtype, const Element *bits)
-{
+    const Element *bits = element;
     switch (dtype) {
     case DTYPE_BOOL: return number_boolean(bits->uint8);
     case DTYPE_UINT8: return number_integer(bits->uint8);
@@ -63,42 +52,42 @@ static __int128 saturate(Dtype dtype, double real)
     return real >= (double)dtype_maximum(dtype) ? dtype_maximum(dtype) : (__int128)real;
 }
 
-static Element encode(Dtype dtype, Number number)
+static void write_integer(Dtype dtype, Element *bits, uint64_t integer)
 {
-    double real = number_real(number), imag = number_imag(number);
-    switch (dtype) {
-    case DTYPE_BOOL: return (Element){.uint8 = number_truth(number)};
-    case DTYPE_BFLOAT16: return (Element){.uint16 = bfloat_from_float((float)real)};
-    case DTYPE_FLOAT16:
-    case DTYPE_COMPLEX32:
-        return (Element){.halves = {half_from_float((float)real), half_from_float((float)imag)}};
-    case DTYPE_FLOAT32:
-    case DTYPE_COMPLEX64: return (Element){.floats = {(float)real, (float)imag}};
-    case DTYPE_FLOAT64:
-    case DTYPE_COMPLEX128: return (Element){.doubles = {real, imag}};
-    default: /* little-endian: the narrower integers are the first bytes */
-        return (Element){
-            .uint64 = (uint64_t)(number_is_exact(number) ? number.integer : saturate(dtype, real))};
+    switch (dtype_size(dtype)) {
+    case 1: bits->uint8 = (uint8_t)integer; break;
+    case 2: bits->uint16 = (uint16_t)integer; break;
+    case 4: bits->uint32 = (uint32_t)integer; break;
+    default: bits->uint64 = integer; break;
     }
-}
-
-Number number_read(Dtype dtype, const void *element)
-{
-    Element bits = {.doubles = {0, 0}};
-    copy_element(&bits, element, dtype);
-    return decode(dtype, &bits);
 }
 
 void number_write(Dtype dtype, void *element, Number number)
 {
-    Element bits = encode(dtype, number);
-    copy_element(element, &bits, dtype);
+    Element *bits = element;
+    double real = number_real(number), imag = number_imag(number);
+    switch (dtype) {
+    case DTYPE_BOOL: bits->uint8 = number_truth(number); break;
+    case DTYPE_BFLOAT16: bits->uint16 = bfloat_from_float((float)real); break;
+    case DTYPE_COMPLEX32: bits->halves[1] = half_from_float((float)imag); /* fall through */
+    case DTYPE_FLOAT16: bits->halves[0] = half_from_float((float)real); break;
+    case DTYPE_COMPLEX64: bits->floats[1] = (float)imag; /* fall through */
+    case DTYPE_FLOAT32: bits->floats[0] = (float)real; break;
+    case DTYPE_COMPLEX128: bits->doubles[1] = imag; /* fall through */
+    case DTYPE_FLOAT64: bits->doubles[0] = real; break;
+    default:
+        write_integer(dtype, bits,
+                      (uint64_t)(number_is_exact(number) ? number.integer : saturate(dtype, real)));
+    }
 }
 
 Number number_cast(Dtype dtype, Number number)
 {
-    Element bits = encode(dtype, number);
-    return decode(dtype, &bits);
+    if (dtype == DTYPE_FLOAT64)
+        return number_float(number_real(number));
+    Element bits = {.doubles = {0, 0}};
+    number_write(dtype, &bits, number);
+    return number_read(dtype, &bits);
 }
 
 bool number_fits(Dtype dtype, Number number)

@@ -9,8 +9,8 @@ static const int64_t most_elements = INT64_MAX / 32;
 
 bool dims_insert(Context *context, Dims *dims, int position, int64_t item)
 {
-    if (dims->count == MAX_RANK)
-        return context_fail(context, "a tensor has at most %d dimensions", MAX_RANK);
+    if (!rank_fits(context, dims->count + 1))
+        return false;
     for (int index = dims->count++; index > position; index--)
         dims->at[index] = dims->at[index - 1];
     dims->at[position] = item;

@@ -39,12 +39,18 @@ static inline void dims_set(Dims *dims, int count, const int64_t *items)
         dims->at[index] = items[index];
 }
 
-/* Returning it copies all MAX_RANK places, which tells where tensors are small. */
+/* Returning Dims copies all MAX_RANK places, which takes as long as building a node. */
 static inline Dims dims_of(int count, const int64_t *items)
 {
     Dims dims;
     dims_set(&dims, count, items);
     return dims;
+}
+
+static inline bool rank_fits(Context *context, int64_t rank)
+{
+    return rank <= MAX_RANK ||
+           context_fail(context, "a tensor has at most %d dimensions", MAX_RANK);
 }
 
 /* These fail past MAX_RANK. */

@@ -8,13 +8,21 @@ static size_t header_size(int rank)
     return sizeof(Tensor) + 2 * (size_t)rank * sizeof(int64_t);
 }
 
+/* With its shape and strides still to set. */
+static inline Tensor *take(Context *context, Buffer *buffer, Dtype dtype, int rank, int64_t count)
+{
+    Tensor *tensor = pool_take(context, header_size(rank));
+    if (tensor)
+        *tensor = (Tensor){dtype, rank, count, buffer_retain(buffer), 0, tensor->shape + rank};
+    return tensor;
+}
+
 Tensor *tensor_wrap(Context *context, Buffer *buffer, Dtype dtype, int rank, const int64_t *shape)
 {
     int64_t count = shape_count(context, rank, shape);
-    Tensor *tensor = count < 0 ? NULL : pool_take(context, header_size(rank));
+    Tensor *tensor = count < 0 ? NULL : take(context, buffer, dtype, rank, count);
     if (!tensor)
         return NULL;
-    *tensor = (Tensor){dtype, rank, count, buffer_retain(buffer), 0, tensor->shape + rank};
     int64_t stride = 1;
     for (int dim = rank - 1; dim >= 0; dim--) {
         tensor->shape[dim] = shape[dim];
@@ -38,12 +46,14 @@ Tensor *tensor_new(Context *context, Device device, Dtype dtype, int rank, const
 
 Tensor *tensor_share(Context *context, const Tensor *tensor)
 {
-    Tensor *copy = tensor_wrap(context, tensor->buffer, tensor->dtype, tensor->rank, tensor->shape);
+    Tensor *copy = take(context, tensor->buffer, tensor->dtype, tensor->rank, tensor->count);
     if (!copy)
         return NULL;
     copy->offset = tensor->offset;
-    for (int dim = 0; dim < tensor->rank; dim++)
+    for (int dim = 0; dim < tensor->rank; dim++) {
+        copy->shape[dim] = tensor->shape[dim];
         copy->strides[dim] = tensor->strides[dim];
+    }
     return copy;
 }
 

@@ -151,20 +151,25 @@ bool argument_flag(const Call *call, int index)
     return false;
 }
 
-Dims argument_integers(const Call *call, int index)
+static void read_integers(const Call *call, int index, Dims *integers)
 {
     const Value *value = unwrapped(call, index);
     bool is_several = value->kind == VALUE_TUPLE || value->kind == VALUE_RANGE;
     int64_t count = is_several ? sequence_length(call->context, value) : value->kind > VALUE_NONE;
-    Dims integers;
-    integers.count = 0;
-    for (int64_t item = 0; item < count && !call->context->failed; item++) {
+    integers->count = 0;
+    for (int item = 0; item < count && rank_fits(call->context, item + 1); item++) {
         Value one = is_several ? sequence_item(call->graph, value, item) : *value;
-        dims_append(call->context, &integers,
-                    integer_of(call, index, &one, "integers, such as (2, 3) or (2,) * n"));
+        integers->at[integers->count++] =
+            integer_of(call, index, &one, "integers, such as (2, 3) or (2,) * n");
     }
     if (call->context->failed)
-        integers.count = 0;
+        integers->count = 0;
+}
+
+Dims argument_integers(const Call *call, int index)
+{
+    Dims integers;
+    read_integers(call, index, &integers);
     return integers;
 }
 
@@ -177,7 +182,8 @@ DimSet argument_dims(const Call *call, int index, int rank)
 {
     if (!argument_given(call, index))
         return dims_all(rank);
-    Dims dims = argument_integers(call, index);
+    Dims dims;
+    read_integers(call, index, &dims);
     DimSet set = 0;
     for (int item = 0; item < dims.count; item++) {
         int dim = dim_resolve(call->context, dims.at[item], rank);

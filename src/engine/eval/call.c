@@ -60,9 +60,8 @@ ALWAYS_INLINE void call_function(Engine *engine, const Function *function,
     context->place = place;
 }
 
-static __attribute__((noinline)) void call_row(Engine *engine, const BoundRow *bound,
-                                               const Arguments *arguments, const Value *captured,
-                                               bool is_method, Value *result)
+NEVER_INLINE void call_row(Engine *engine, const BoundRow *bound, const Arguments *arguments,
+                           const Value *captured, bool is_method, Value *result)
 {
     Value parameters[MAX_ROW_PARAMETERS];
     if (!bound || !signature_bind(&engine->context, &bound->signature, bound->defaults, arguments,
@@ -124,8 +123,7 @@ static Value convert_bare(Graph *graph, Dtype dtype, Number number)
                               : value_number(bare_unary(graph->context, OP_TRUNC, number));
 }
 
-static __attribute__((noinline)) Value convert(Engine *engine, Dtype dtype,
-                                               const Arguments *arguments, bool gives_bare)
+NEVER_INLINE Value convert(Engine *engine, Dtype dtype, const Arguments *arguments, bool gives_bare)
 {
     Graph *graph = &engine->graph;
     const Value *x = arguments->at;
@@ -143,8 +141,7 @@ static __attribute__((noinline)) Value convert(Engine *engine, Dtype dtype,
     return value_none();
 }
 
-static __attribute__((noinline)) Value call_any(Engine *engine, const Value *callee,
-                                                const Arguments *arguments)
+NEVER_INLINE Value call_any(Engine *engine, const Value *callee, const Arguments *arguments)
 {
     Value result = value_none();
     if (engine->context.failed)
@@ -201,7 +198,7 @@ Value call_value_with_keywords(Engine *engine, Value callee, const Value *argume
 }
 
 /* A call skips the variables that are not callable. */
-static __attribute__((noinline)) const Value *search_for_callee(Frame *frame, const CallSite *site)
+NEVER_INLINE const Value *search_for_callee(Frame *frame, const CallSite *site)
 {
     const Value *skipped = NULL;
     for (int index = 0; index <= site->candidate_count; index++) {
@@ -258,9 +255,8 @@ static bool spread(Graph *graph, const Value *values, bool unlists, Arguments *a
 }
 
 /* Makes the arguments what this callee expects, which the compiler could not know. */
-static __attribute__((noinline)) bool adapt(Engine *engine, const CallSite *site,
-                                            const Value *callee, Arguments *arguments,
-                                            Value *values)
+NEVER_INLINE bool adapt(Engine *engine, const CallSite *site, const Value *callee,
+                        Arguments *arguments, Value *values)
 {
     Context *context = &engine->context;
     const Builtin *row = callee->kind == VALUE_BUILTIN ? callee->builtin : NULL;

@@ -109,7 +109,7 @@ static Node *tensor_of_range(Graph *graph, const Value *range)
 }
 
 /* NULL if it holds anything but numbers, or is ragged. */
-static __attribute__((noinline)) Node *try_numbers(Graph *graph, const Value *value, Dtype dtype)
+NEVER_INLINE Node *try_numbers(Graph *graph, const Value *value, Dtype dtype)
 {
     Survey survey;
     survey.category = CATEGORY_BOOLEAN;

@@ -5,8 +5,6 @@
 #include "engine/eval/frame.h"
 #include "engine/eval/operators.h"
 
-#define NEVER_INLINE static __attribute__((noinline))
-
 /* The functions below give the command to run next, or NULL to stop. */
 
 ALWAYS_INLINE const Command *unless_failed(const Frame *frame, const Command *next)

@@ -27,7 +27,7 @@ ValueText value_text(const Value *value)
 bool value_read_number(Graph *graph, const Value *value, Number *number)
 {
     if (value->kind == VALUE_NUMBER) {
-        *number = value->number;
+        copy_number_whole(number, &value->number);
         return true;
     }
     if (value->kind != VALUE_TENSOR || value->tensor->rank > 0)
@@ -42,6 +42,8 @@ bool value_read_number(Graph *graph, const Value *value, Number *number)
 
 bool value_read_integer(Graph *graph, const Value *value, int64_t *integer)
 {
+    if (value->kind == VALUE_NUMBER && as_integer(&value->number, integer))
+        return true;
     Number number;
     if (!value_read_number(graph, value, &number) || number.category == CATEGORY_COMPLEX)
         return false;
@@ -130,13 +132,18 @@ static bool is_boolean(const Value *value)
                                        : value->tensor->dtype == DTYPE_BOOL;
 }
 
+/* node_bare(), with no copy of the number on the way. */
+static inline Node *bare_node(Graph *graph, const Number *number)
+{
+    Node *node = node_new_bare(graph, number->category);
+    if (node != node_poison)
+        copy_number_whole(&node->number, number);
+    return node;
+}
+
 static inline Node *operand_node(Graph *graph, const Value *value)
 {
-    if (value->kind == VALUE_TENSOR)
-        return value->tensor;
-    Number number;
-    copy_number_whole(&number, &value->number);
-    return node_bare(graph, number);
+    return value->kind == VALUE_TENSOR ? value->tensor : bare_node(graph, &value->number);
 }
 
 static inline void on_numbers(Graph *graph, TokenKind operation, const Value *left,
@@ -304,8 +311,8 @@ static bool is_text_or_tuple(const Value *value)
     return value->kind == VALUE_STRING || value->kind == VALUE_TUPLE;
 }
 
-static __attribute__((noinline)) Value on_others(Graph *graph, TokenKind operation,
-                                                 const Value *left, const Value *right)
+NEVER_INLINE Value on_others(Graph *graph, TokenKind operation, const Value *left,
+                             const Value *right)
 {
     int64_t times;
     if (operation == TOKEN_IS)

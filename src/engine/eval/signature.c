@@ -162,8 +162,8 @@ static __attribute__((cold)) bool fail_keyword(Context *context, const Signature
 }
 
 /* Those that match no parameter go to the ** one as (name, value) pairs. */
-static __attribute__((noinline)) bool bind_keywords(Context *context, const Signature *signature,
-                                                    const Arguments *arguments, Value *parameters)
+NEVER_INLINE bool bind_keywords(Context *context, const Signature *signature,
+                                const Arguments *arguments, Value *parameters)
 {
     const Value *values = arguments->at + arguments->positional;
     Value *pair = NULL;
@@ -225,7 +225,7 @@ bool signature_bind(Context *context, const Signature *signature, const Tuple *d
         if (!preset || (preset->kind == VALUE_BUILTIN && !preset->builtin))
             return context_fail(context, "%s: needs the argument '%s'", signature->name,
                                 signature->names[index]->name);
-        parameters[index] = *preset;
+        copy_value(&parameters[index], preset);
     }
     return !context->failed;
 }

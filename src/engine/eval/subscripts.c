@@ -13,7 +13,7 @@ enum { MAX_INDICES = 2 * MAX_RANK + 2 };
 typedef struct Subscripts {
     int depth, index_count;
     Subscript at[MAX_INDICES];
-    Index indices[MAX_INDICES];
+    Index indices[MAX_INDICES + 1];
 } Subscripts;
 
 /* A bound past 64 bits is as good as the largest that fits. */
@@ -28,7 +28,7 @@ static bool read_bound(Graph *graph, const Value *value, int64_t *bound)
     return context_fail(graph->context, "a slice takes integers, not %s", value_text(value).text);
 }
 
-static Index read_slice(Graph *graph, const Value *bounds)
+NEVER_INLINE Index read_slice(Graph *graph, const Value *bounds)
 {
     Index slice = {INDEX_SLICE, .step = 1};
     slice.has_start = read_bound(graph, &bounds[0], &slice.start);
@@ -51,7 +51,7 @@ static bool is_known_integer(const Node *node)
            node->device == DEVICE_CPU && (node->kind == NODE_CONSTANT || !node_is_pending(node));
 }
 
-static Index read_index(Graph *graph, const Value *value)
+NEVER_INLINE Index read_index(Graph *graph, const Value *value)
 {
     Index index = {INDEX_INTEGER};
     if (value->kind == VALUE_NONE)
@@ -66,12 +66,13 @@ static Index read_index(Graph *graph, const Value *value)
     return index;
 }
 
-static inline void add_index(Graph *graph, Subscripts *subscripts, Index index)
+/* Past the last there is a spare, so that a caller may fill it in unchecked. */
+static inline Index *next_index(Graph *graph, Subscripts *subscripts)
 {
-    if (subscripts->index_count == MAX_INDICES)
-        context_fail(graph->context, "too many indices");
-    else
-        subscripts->indices[subscripts->index_count++] = index;
+    if (subscripts->index_count < MAX_INDICES)
+        return &subscripts->indices[subscripts->index_count++];
+    context_fail(graph->context, "too many indices");
+    return &subscripts->indices[MAX_INDICES];
 }
 
 /* A tuple that stands alone between the brackets is the indices themselves. */
@@ -79,12 +80,12 @@ static void add_value(Graph *graph, Subscripts *subscripts, const Value *value, 
 {
     int64_t position;
     if (value_is_known_integer(value, &position))
-        add_index(graph, subscripts, (Index){INDEX_INTEGER, .start = position});
+        *next_index(graph, subscripts) = (Index){INDEX_INTEGER, .start = position};
     else if (value->kind != VALUE_TUPLE || !is_alone)
-        add_index(graph, subscripts, read_index(graph, value));
+        *next_index(graph, subscripts) = read_index(graph, value);
     else
         for (int64_t item = 0; item < value->tuple->count && !graph_failed(graph); item++)
-            add_index(graph, subscripts, read_index(graph, &value->tuple->items[item]));
+            *next_index(graph, subscripts) = read_index(graph, &value->tuple->items[item]);
 }
 
 static bool read_path(Graph *graph, const Path *path, const Value *values, Subscripts *subscripts)
@@ -97,12 +98,12 @@ static bool read_path(Graph *graph, const Path *path, const Value *values, Subsc
                       subscripts->index_count == first && path->steps[step + 1] == STEP_NEXT);
             break;
         case STEP_SLICE:
-            add_index(graph, subscripts, read_slice(graph, values));
+            *next_index(graph, subscripts) = read_slice(graph, values);
             values += 3;
             break;
-        case STEP_ELLIPSIS: add_index(graph, subscripts, (Index){INDEX_ELLIPSIS}); break;
-        case STEP_REAL: add_index(graph, subscripts, (Index){INDEX_REAL}); break;
-        case STEP_IMAG: add_index(graph, subscripts, (Index){INDEX_IMAG}); break;
+        case STEP_ELLIPSIS: *next_index(graph, subscripts) = (Index){INDEX_ELLIPSIS}; break;
+        case STEP_REAL: *next_index(graph, subscripts) = (Index){INDEX_REAL}; break;
+        case STEP_IMAG: *next_index(graph, subscripts) = (Index){INDEX_IMAG}; break;
         default:
             if (subscripts->depth == MAX_INDICES)
                 return context_fail(graph->context, "too many indices");

@@ -100,7 +100,7 @@ static bool write_items(const Writer *writer, const Value *sequence, int depth)
     return true;
 }
 
-static __attribute__((noinline)) bool write_description(const Writer *writer, const Value *value)
+NEVER_INLINE bool write_description(const Writer *writer, const Value *value)
 {
     char text[128] = "None";
     const Builtin *row = value->kind == VALUE_BUILTIN    ? value->builtin

@@ -206,8 +206,8 @@ static bool is_shared(const Node *x)
 }
 
 /* The value for x[path] operation= left, in `result`. */
-static __attribute__((noinline)) const Value *updated_part(Frame *frame, const Command *command,
-                                                           const Value *x, Value *result)
+NEVER_INLINE const Value *updated_part(Frame *frame, const Command *command, const Value *x,
+                                       Value *result)
 {
     Graph *graph = &frame->engine->graph;
     if (!element_get(graph, x->tensor, command->path, slot_value(frame, command->right), result))
@@ -220,8 +220,7 @@ static __attribute__((noinline)) const Value *updated_part(Frame *frame, const C
     return result;
 }
 
-static __attribute__((noinline)) void update(Frame *frame, const Command *command, const Value *x,
-                                             Value value)
+NEVER_INLINE void update(Frame *frame, const Command *command, const Value *x, Value value)
 {
     Graph *graph = &frame->engine->graph;
     const Path *path = command->path;

@@ -6,7 +6,7 @@
 
 static Node *retype(Graph *graph, NodeKind kind, Node *x, Dtype dtype)
 {
-    return node_new(graph, kind, dtype, x->rank, x->shape, &x, 1, 0);
+    return node_new_like(graph, kind, dtype, x, &x, 1);
 }
 
 /* Kernels saturate only to whole lanes; the narrower integers are clamped from there. */

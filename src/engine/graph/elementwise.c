@@ -7,27 +7,36 @@
 #include "engine/graph/graph.h"
 #include "engine/graph/promotion.h"
 
+NEVER_INLINE Node *broadcast_widely(Graph *graph, NodeKind kind, Dtype dtype, Node *const *inputs,
+                                    int count)
+{
+    Dims shape;
+    dims_set(&shape, inputs[0]->rank, inputs[0]->shape);
+    for (int index = 1; index < count; index++) {
+        if (shape_broadcast(&shape, inputs[index]->rank, inputs[index]->shape))
+            continue;
+        Dims before = node_dims(inputs[0]);
+        if (index == 2)
+            shape_broadcast(&before, inputs[1]->rank, inputs[1]->shape);
+        return node_fail(graph, "cannot broadcast shapes %s and %s",
+                         shape_text(before.count, before.at).text, SHAPE_TEXT(inputs[index]));
+    }
+    return node_new(graph, kind, dtype, shape.count, shape.at, inputs, count, 0);
+}
+
+/* Of up to three inputs. */
 static Node *broadcast_node(Graph *graph, NodeKind kind, Dtype dtype, Node *const *inputs,
                             int count)
 {
     const Node *largest = inputs[0];
-    bool simple = true; /* one shape, and scalars */
     for (int index = 1; index < count; index++) {
         const Node *input = inputs[index];
-        simple &= !input->rank || !largest->rank || node_same_shape(input, largest);
-        largest = input->rank ? input : largest;
+        if (!largest->rank)
+            largest = input;
+        else if (input->rank && !node_same_shape(input, largest))
+            return broadcast_widely(graph, kind, dtype, inputs, count);
     }
-    if (simple)
-        return node_new(graph, kind, dtype, largest->rank, largest->shape, inputs, count, 0);
-
-    Dims shape = node_dims(inputs[0]);
-    for (int index = 1; index < count; index++) {
-        Dims before = shape;
-        if (!shape_broadcast(&shape, inputs[index]->rank, inputs[index]->shape))
-            return node_fail(graph, "cannot broadcast shapes %s and %s",
-                             shape_text(before.count, before.at).text, SHAPE_TEXT(inputs[index]));
-    }
-    return node_new(graph, kind, dtype, shape.count, shape.at, inputs, count, 0);
+    return node_new_like(graph, kind, dtype, largest, inputs, count);
 }
 
 static Node *apply(Graph *graph, ScalarOp op, Dtype dtype, Node *const *inputs, int count)
@@ -40,7 +49,7 @@ static Node *apply(Graph *graph, ScalarOp op, Dtype dtype, Node *const *inputs, 
     node = broadcast_node(graph, NODE_APPLY, dtype, inputs, count);
     if (node != node_poison) {
         node->op = op;
-        node->may_fail |= node_can_fault(node);
+        node->may_fail |= op_can_fault(op, dtype) && node_can_fault(node);
     }
     return node;
 }
@@ -186,9 +195,8 @@ static Node *compare(Graph *graph, ScalarOp op, Node *left, Node *right, Dtype d
         (right->bare && !number_fits(dtype, right->number)))
         return compare_beyond_range(graph, op, left, right);
     /* Nor may a zero-dimensional integer wrap into the narrower dtype of the other side. */
-    Dtype both = dtype_promote(left->dtype, right->dtype);
     if (!dtype_is_inexact(dtype) && !left->bare && !right->bare)
-        dtype = both;
+        dtype = dtype_promote(left->dtype, right->dtype);
     if (dtype == DTYPE_NONE)
         return compare_mixed_signs(graph, op, left, right);
     if (!is_defined(op, dtype))
@@ -235,19 +243,27 @@ static bool is_magnitude(const Node *x)
     return x->kind == NODE_APPLY && !x->value && x->op == OP_ABS && node_is_complex(x->inputs[0]);
 }
 
-/* Whether the operand of + - * or / on `dtype` is fit to use as it is. */
-static bool is_ready_operand(const Node *x, Dtype dtype, bool scales)
+/* The operand of + - * or / on an inexact `dtype`, if that needs no promotion; otherwise NULL. */
+static inline Node *ready_operand(Graph *graph, Node *x, Dtype dtype, bool scales)
 {
-    return x->dtype == dtype || (scales && x->dtype == DTYPE_FLOAT64 && dtype == DTYPE_COMPLEX128);
+    Dtype wanted =
+        scales && dtype == DTYPE_COMPLEX128 && !node_is_complex(x) ? DTYPE_FLOAT64 : dtype;
+    if (x->dtype == wanted)
+        return x;
+    bool is_whole = x->bare && x->dtype == DTYPE_INT64 && wanted == DTYPE_FLOAT64;
+    return is_whole && !graph->explaining ? node_float(graph, number_real(x->number)) : NULL;
 }
 
 Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right)
 {
     /* Most of a loop over small tensors is this, and has nothing to promote. */
     Dtype plain = left->bare ? right->dtype : left->dtype;
-    if (op <= OP_DIV && dtype_is_inexact(plain) && left != right && !(left->bare && right->bare) &&
-        is_ready_operand(left, plain, op == OP_MUL) && is_ready_operand(right, plain, op >= OP_MUL))
-        return apply(graph, op, plain, (Node *[]){left, right}, 2);
+    if (op <= OP_DIV && dtype_is_inexact(plain) && left != right && !(left->bare && right->bare)) {
+        Node *ready[] = {ready_operand(graph, left, plain, op == OP_MUL),
+                         ready_operand(graph, right, plain, op >= OP_MUL)};
+        if (ready[0] && ready[1])
+            return apply(graph, op, plain, ready, 2);
+    }
 
     if (op == OP_POLAR &&
         (node_is_complex(left) || node_is_complex(right) || !left->bare || !right->bare))
@@ -256,10 +272,7 @@ Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right)
         return node_bare(graph, bare_binary(graph->context, op, left->number, right->number));
 
     Node *inputs[] = {left, right};
-    const Node *other = left->bare ? left : right;
-    bool yields =
-        other->bare ? node_category(other) <= dtype_category(plain) : other->dtype == plain;
-    Dtype dtype = yields ? plain : node_result_type(graph, inputs, 2);
+    Dtype dtype = node_result_type(graph, inputs, 2);
     if (scalar_ops[op].form == FORM_COMPARE)
         return compare(graph, op, left, right, dtype);
     if (only_inexact(op))

@@ -65,17 +65,24 @@ Node *node_offsets(Graph *graph, const Node *x, int dim, Node *indices)
     return stride == 1 ? indices : node_mul(graph, indices, node_integer(graph, stride));
 }
 
-Node *node_positions_along(Graph *graph, const Node *x, int dim, Node *indices)
+/* `sizes` are those of the result, in the dimensions other than `dim`. */
+static Node *positions_along(Graph *graph, const Node *x, int dim, const int64_t *sizes,
+                             Node *indices)
 {
     if (x->rank < 2 || graph_failed(graph))
         return indices;
     ViewAxis axes[MAX_RANK];
     for (int axis = 0; axis < x->rank; axis++)
         axes[axis] = axis == dim ? (ViewAxis){1, 0, NO_DIM, NO_DIM}
-                                 : (ViewAxis){indices->shape[axis], 1, axis, NO_DIM};
+                                 : (ViewAxis){sizes[axis], 1, axis, NO_DIM};
     Node *firsts = node_positions_in_view(graph, x, &(View){x->rank, axes, NULL});
     return node_add(graph, firsts,
                     node_offsets(graph, x, dim, without_repeats(graph, indices, dim)));
+}
+
+Node *node_positions_along(Graph *graph, const Node *x, int dim, Node *indices)
+{
+    return positions_along(graph, x, dim, indices->shape, indices);
 }
 
 Node *node_gather(Graph *graph, Node *x, int dim, Node *indices)
@@ -87,17 +94,17 @@ Node *node_index_select(Graph *graph, Node *x, int dim, Node *indices)
 {
     if (x->rank < 2 || graph_failed(graph))
         return node_take(graph, x, indices);
-    ViewAxis axes[MAX_RANK];
-    Dims shape;
-    shape.count = 0;
-    for (int axis = 0; axis < x->rank; axis++) {
-        axes[axis] = axis == dim ? (ViewAxis){indices->count, 1, 0, NO_DIM}
-                                 : (ViewAxis){x->shape[axis], 0, NO_DIM, NO_DIM};
-        for (int own = 0; own < (axis == dim ? indices->rank : 1); own++)
-            dims_append(graph->context, &shape, axis == dim ? indices->shape[own] : x->shape[axis]);
-    }
-    Node *spread = node_view(graph, node_flatten(graph, indices), &(View){x->rank, axes, NULL});
-    return node_reshape(graph, node_gather(graph, x, dim, spread), &shape);
+    Node *column = node_flatten(graph, indices);
+    for (int later = dim + 1; later < x->rank; later++)
+        column = node_unsqueeze(graph, column, -1);
+    Node *chosen = node_take(graph, x, positions_along(graph, x, dim, x->shape, column));
+    if (indices->rank == 1)
+        return chosen;
+    Dims shape = node_dims(x);
+    dims_remove(&shape, dim);
+    for (int own = 0; own < indices->rank; own++)
+        dims_insert(graph->context, &shape, dim + own, indices->shape[own]);
+    return node_reshape(graph, chosen, &shape);
 }
 
 Node *node_tally(Graph *graph, Node *indices, int64_t length)

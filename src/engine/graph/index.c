@@ -47,16 +47,14 @@ static bool is_part(const Subscript *subscript)
            (subscript->items[0].kind == INDEX_REAL || subscript->items[0].kind == INDEX_IMAG);
 }
 
-static void add_axis(Selection *selection, int64_t size, int64_t step, int dim)
+static inline void add_axis(Selection *selection, int64_t size, int64_t step, int dim)
 {
-    if (selection->rank == MAX_RANK)
-        node_fail(selection->graph, "a tensor has at most %d dimensions", MAX_RANK);
-    else
+    if (rank_fits(selection->graph->context, selection->rank + 1))
         selection->axes[selection->rank++] = (ViewAxis){size, step, dim, NO_DIM};
     selection->in_run = false;
 }
 
-static void keep_spare_dims(Selection *selection)
+static inline void keep_spare_dims(Selection *selection)
 {
     for (; selection->spare > 0; selection->spare--, selection->dim++) {
         selection->start[selection->dim] = 0;
@@ -72,7 +70,7 @@ static void join_run(Selection *selection)
     selection->in_run = true;
 }
 
-static void add_integer(Selection *selection, __int128 index)
+ALWAYS_INLINE void add_integer(Selection *selection, __int128 index)
 {
     int64_t size = selection->x->shape[selection->dim];
     if (index < -size || index >= size)
@@ -133,7 +131,7 @@ static bool mask_fits(const Node *mask, const Node *x, int dim)
            shape_equal(mask->rank, mask->shape, mask->rank, x->shape + dim);
 }
 
-static void add_tensor(Selection *selection, Node *tensor)
+NEVER_INLINE void add_tensor(Selection *selection, Node *tensor)
 {
     Graph *graph = selection->graph;
     const Node *x = selection->x;
@@ -156,7 +154,7 @@ static void add_tensor(Selection *selection, Node *tensor)
 }
 
 /* A name means a column, however few items come before it. */
-static void add_name(Selection *selection, const char *name)
+NEVER_INLINE void add_name(Selection *selection, const char *name)
 {
     keep_spare_dims(selection);
     if (is_lone_column(selection->x) || !selection->x->columns)
@@ -167,7 +165,7 @@ static void add_name(Selection *selection, const char *name)
         node_fail(selection->graph, "the column name \"%s\" must be the last index", name);
 }
 
-static bool count_spare_dims(Selection *selection, const Subscript *subscript)
+ALWAYS_INLINE bool count_spare_dims(Selection *selection, const Subscript *subscript)
 {
     int named = 0, ellipses = 0;
     for (const Index *item = subscript->items; item < subscript->items + subscript->count; item++) {

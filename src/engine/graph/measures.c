@@ -21,7 +21,10 @@ Node *node_angle(Graph *graph, Node *z)
 
 Node *node_truth(Graph *graph, Node *x)
 {
-    return x->dtype == DTYPE_BOOL ? x : node_binary(graph, OP_NE, x, node_integer(graph, 0));
+    if (x->dtype == DTYPE_BOOL)
+        return x;
+    return x->bare || node_is_complex(x) ? node_binary(graph, OP_NE, x, node_integer(graph, 0))
+                                         : node_cast(graph, x, DTYPE_BOOL);
 }
 
 Node *node_is_zero(Graph *graph, Node *x)
@@ -40,25 +43,21 @@ Node *node_is_nan(Graph *graph, Node *x)
     return node_binary(graph, OP_NE, x, x);
 }
 
-/* Compares the magnitude of each part with infinity, and joins the two answers. */
-static Node *test_parts(Graph *graph, Node *x, ScalarOp test, ScalarOp join)
-{
-    if (node_is_complex(x))
-        return node_binary(graph, join, test_parts(graph, node_real(graph, x), test, join),
-                           test_parts(graph, node_imag(graph, x), test, join));
-    if (!dtype_is_inexact(x->dtype))
-        return node_binary(graph, test == OP_LT ? OP_EQ : OP_NE, x, x);
-    return node_binary(graph, test, node_abs(graph, x), node_float(graph, INFINITY));
-}
-
 Node *node_is_infinite(Graph *graph, Node *x)
 {
-    return test_parts(graph, x, OP_EQ, OP_OR);
+    if (node_is_complex(x))
+        return node_binary(graph, OP_OR, node_is_infinite(graph, node_real(graph, x)),
+                           node_is_infinite(graph, node_imag(graph, x)));
+    if (!dtype_is_inexact(x->dtype))
+        return node_is_nan(graph, x);
+    return node_equal(graph, node_abs(graph, x), node_float(graph, INFINITY));
 }
 
+/* An infinity less itself is nan. */
 Node *node_is_finite(Graph *graph, Node *x)
 {
-    return test_parts(graph, x, OP_LT, OP_AND);
+    Node *zero = dtype_is_inexact(x->dtype) ? node_sub(graph, x, x) : x;
+    return node_equal(graph, zero, zero);
 }
 
 Node *node_is_close(Graph *graph, Node *x, Node *y, double rtol, double atol, bool equal_nan)

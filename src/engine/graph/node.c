@@ -48,7 +48,7 @@ void node_replace_value(Node *node, Tensor *value)
     node->value = value;
 }
 
-static void release_inputs(Node *node)
+static inline void release_inputs(Node *node)
 {
     for (int index = 0; index < node->input_count; index++)
         node_release(node->inputs[index]);
@@ -85,7 +85,7 @@ static int weight_as_input(const Node *input)
 }
 
 /* Keeps what would fuse into the node within one program, by storing its heaviest inputs. */
-static void lighten(Node *node)
+NEVER_INLINE void lighten(Node *node)
 {
     for (;;) {
         int weight = 1;
@@ -105,37 +105,44 @@ static void lighten(Node *node)
     }
 }
 
-static void inherit_trace(const Graph *graph, Node *node, const Node *input)
+/* Out of line, as few nodes have a trace, and the rest would pay for its registers. */
+NEVER_INLINE void inherit_trace(const Graph *graph, Node *node)
 {
     /* A routine has more dtypes than this one, and sees to that itself. */
     bool differentiable = dtype_is_inexact(node->dtype) || node->kind == NODE_ROUTINE;
-    if (differentiable && node_is_traced(graph, input) &&
-        (!node->trace || input->trace < node->trace))
-        node->trace = input->trace;
+    for (int index = 0; differentiable && index < node->input_count; index++) {
+        const Node *input = node->inputs[index];
+        if (node_is_traced(graph, input) && (!node->trace || input->trace < node->trace))
+            node->trace = input->trace;
+    }
 }
 
 ALWAYS_INLINE void adopt_inputs(Graph *graph, Node *node, Node *const *inputs, int count)
 {
+    Node **own = node->inputs;
     int weight = 1;
+    bool may_fail = false;
+    Device device = DEVICE_CPU;
     for (int index = 0; index < count; index++) {
-        Node *input = node->inputs[index] = node_retain(inputs[index]);
-        node->may_fail |= input->may_fail;
-        if (input->device > node->device)
-            node->device = input->device;
-        if (input->trace)
-            inherit_trace(graph, node, input);
+        Node *input = own[index] = node_retain(inputs[index]);
+        may_fail |= input->may_fail;
+        device = input->device > device ? input->device : device;
         weight += weight_as_input(input);
     }
+    node->may_fail = may_fail;
+    node->device = device;
     node->weight = (uint16_t)weight;
+    if (count && graph->trace_count)
+        inherit_trace(graph, node);
     if (weight > MAX_TERMS && node->kind <= NODE_REDUCE)
         lighten(node);
 }
 
 ALWAYS_INLINE Node *create(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t *shape,
-                           Node *const *inputs, int input_count, size_t parameter_size)
+                           int64_t count, Node *const *inputs, int input_count,
+                           size_t parameter_size)
 {
     Context *context = graph->context;
-    int64_t count = shape_count(context, rank, shape);
     size_t shape_at = sizeof(Node) + (parameter_size + 7) / 8 * 8;
     size_t inputs_at = shape_at + (size_t)rank * sizeof *shape;
     size_t size = inputs_at + (size_t)input_count * sizeof *inputs;
@@ -150,14 +157,13 @@ ALWAYS_INLINE Node *create(Graph *graph, NodeKind kind, Dtype dtype, int rank, c
     object_init(context, &node->object, destroy_node);
     node->kind = kind;
     node->dtype = dtype;
-    node->device = DEVICE_CPU;
     node->rank = rank;
     node->count = count;
     node->shape = own_shape;
     node->value = NULL;
     node->input_count = input_count;
     node->inputs = (Node **)((char *)node + inputs_at);
-    node->bare = node->may_fail = node->boundary = node->shared = node->decodes = false;
+    node->bare = node->boundary = node->shared = node->decodes = false;
     node->trace = 0;
     node->place = context->place;
     node->name = node->rule = NULL;
@@ -173,12 +179,19 @@ ALWAYS_INLINE Node *create(Graph *graph, NodeKind kind, Dtype dtype, int rank, c
 Node *node_new(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t *shape,
                Node *const *inputs, int input_count, size_t parameter_size)
 {
-    return create(graph, kind, dtype, rank, shape, inputs, input_count, parameter_size);
+    return create(graph, kind, dtype, rank, shape, shape_count(graph->context, rank, shape), inputs,
+                  input_count, parameter_size);
+}
+
+Node *node_new_like(Graph *graph, NodeKind kind, Dtype dtype, const Node *like, Node *const *inputs,
+                    int input_count)
+{
+    return create(graph, kind, dtype, like->rank, like->shape, like->count, inputs, input_count, 0);
 }
 
 Node *node_new_number(Graph *graph, Dtype dtype)
 {
-    return create(graph, NODE_CONSTANT, dtype, 0, NULL, NULL, 0, 0);
+    return create(graph, NODE_CONSTANT, dtype, 0, NULL, 1, NULL, 0, 0);
 }
 
 Node *node_copy(Graph *graph, const Node *model, const Dims *shape, Node *const *inputs)
@@ -211,7 +224,8 @@ Node *node_of_tensor(Graph *graph, Tensor *tensor)
 {
     if (!tensor)
         return node_poison;
-    Node *node = create(graph, NODE_TENSOR, tensor->dtype, tensor->rank, tensor->shape, NULL, 0, 0);
+    Node *node = create(graph, NODE_TENSOR, tensor->dtype, tensor->rank, tensor->shape,
+                        tensor->count, NULL, 0, 0);
     if (node == node_poison) {
         tensor_free(tensor);
         return node;
@@ -221,14 +235,19 @@ Node *node_of_tensor(Graph *graph, Tensor *tensor)
     return node;
 }
 
-Node *node_bare(Graph *graph, Number number)
+Node *node_new_bare(Graph *graph, Category category)
 {
     static const Dtype widest[] = {DTYPE_BOOL, DTYPE_INT64, DTYPE_FLOAT64, DTYPE_COMPLEX128};
-    Node *node = node_new_number(graph, widest[number.category]);
-    if (node != node_poison) {
+    Node *node = node_new_number(graph, widest[category]);
+    node->bare = node != node_poison;
+    return node;
+}
+
+Node *node_bare(Graph *graph, Number number)
+{
+    Node *node = node_new_bare(graph, number.category);
+    if (node != node_poison)
         node->number = number;
-        node->bare = true;
-    }
     return node;
 }
 
@@ -247,8 +266,8 @@ Node *node_settle(Graph *graph, Node *x)
     return x->bare ? node_cast(graph, x, node_result_type(graph, &x, 1)) : x;
 }
 
-static Node *constant(Graph *graph, Number number, Dtype dtype, Device device, int rank,
-                      const int64_t *shape)
+static inline Node *constant(Graph *graph, Number number, Dtype dtype, Device device, int rank,
+                             const int64_t *shape)
 {
     if (!dtype_is_inexact(dtype) && !number_fits(dtype, number))
         return node_fail(graph, "%s is out of range for %s", number_text(number).text,
@@ -256,8 +275,7 @@ static Node *constant(Graph *graph, Number number, Dtype dtype, Device device, i
     Node *node = rank ? node_new(graph, NODE_CONSTANT, dtype, rank, shape, NULL, 0, 0)
                       : node_new_number(graph, dtype);
     if (node != node_poison) {
-        node->number =
-            dtype == DTYPE_FLOAT64 ? number_float(number_real(number)) : number_cast(dtype, number);
+        node->number = number_cast(dtype, number);
         node->device = device;
     }
     return node;
@@ -319,7 +337,7 @@ Node *node_to_device(Graph *graph, Node *x, Device device)
     else if (x->value && !x->value->buffer)
         moved = node_of_tensor(graph, tensor_share(graph->context, x->value));
     else
-        moved = node_new(graph, NODE_TRANSFER, x->dtype, x->rank, x->shape, &x, 1, 0);
+        moved = node_new_like(graph, NODE_TRANSFER, x->dtype, x, &x, 1);
     if (moved == node_poison)
         return moved;
     moved->device = device;
@@ -330,7 +348,7 @@ Node *node_with_columns(Graph *graph, Node *x, Names *columns)
 {
     if (x->columns == columns)
         return x;
-    Node *table = node_new(graph, NODE_RESHAPE, x->dtype, x->rank, x->shape, &x, 1, 0);
+    Node *table = node_new_like(graph, NODE_RESHAPE, x->dtype, x, &x, 1);
     if (table == node_poison)
         return table;
     table->columns = columns;

@@ -172,9 +172,14 @@ Names *names_new(Context *context, int64_t count);
 Node *node_new(Graph *graph, NodeKind kind, Dtype dtype, int rank, const int64_t *shape,
                Node *const *inputs, int input_count, size_t parameter_size);
 
+/* The same, more quickly, with the shape of `like` and no parameters. */
+Node *node_new_like(Graph *graph, NodeKind kind, Dtype dtype, const Node *like, Node *const *inputs,
+                    int input_count);
+
 /* The same, in a third of the time, for a constant with no dimensions whose number is still to set.
  */
 Node *node_new_number(Graph *graph, Dtype dtype);
+Node *node_new_bare(Graph *graph, Category category);
 
 /* A node like `model`, which is still to compute, but with this shape and these inputs. */
 Node *node_copy(Graph *graph, const Node *model, const Dims *shape, Node *const *inputs);

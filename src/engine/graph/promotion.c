@@ -27,7 +27,25 @@ static Dtype combine_standings(Dtype higher, Dtype lower)
     return dtype_is_inexact(higher) ? dtype_to_complex(higher) : lower;
 }
 
-Dtype node_result_type(Graph *graph, Node *const *operands, int count)
+/* The common case, with nothing to weigh: the dtype of all the tensors, if no bare number is of a
+ * higher category. Otherwise DTYPE_NONE. */
+static Dtype uncontested(Node *const *operands, int count)
+{
+    Dtype dtype = DTYPE_NONE;
+    Category bare = CATEGORY_BOOLEAN;
+    for (int index = 0; index < count; index++) {
+        const Node *x = operands[index];
+        if (x->bare)
+            bare = node_category(x) > bare ? node_category(x) : bare;
+        else if (dtype == DTYPE_NONE)
+            dtype = x->dtype;
+        else if (x->dtype != dtype)
+            return DTYPE_NONE;
+    }
+    return dtype != DTYPE_NONE && bare <= dtype_category(dtype) ? dtype : DTYPE_NONE;
+}
+
+NEVER_INLINE Dtype weigh_standings(Graph *graph, Node *const *operands, int count)
 {
     Dtype met[STANDING_COUNT] = {DTYPE_NONE, DTYPE_NONE, DTYPE_NONE};
     Category highest = CATEGORY_BOOLEAN;
@@ -51,6 +69,12 @@ Dtype node_result_type(Graph *graph, Node *const *operands, int count)
     Dtype result = combine_standings(met[STANDING_TENSOR],
                                      combine_standings(met[STANDING_SCALAR], met[STANDING_BARE]));
     return result == DTYPE_NONE ? graph->context->default_dtype : result;
+}
+
+Dtype node_result_type(Graph *graph, Node *const *operands, int count)
+{
+    Dtype dtype = uncontested(operands, count);
+    return dtype == DTYPE_NONE ? weigh_standings(graph, operands, count) : dtype;
 }
 
 static const char *rule_for(const Node *x, Dtype dtype, const Node *other)

@@ -10,14 +10,12 @@ int64_t node_count_along(const Node *x, DimSet dims)
 }
 
 /* x's shape, with size 1 in `dims`, or without them. */
-static Dims collapsed(const Node *x, DimSet dims, bool keep_dims)
+static void collapse(Dims *shape, const Node *x, DimSet dims, bool keep_dims)
 {
-    Dims shape;
-    shape.count = 0;
+    shape->count = 0;
     for (int dim = 0; dim < x->rank; dim++)
         if (keep_dims || !(dims & dim_bit(dim)))
-            shape.at[shape.count++] = dims & dim_bit(dim) ? 1 : x->shape[dim];
-    return shape;
+            shape->at[shape->count++] = dims & dim_bit(dim) ? 1 : x->shape[dim];
 }
 
 Dtype reduction_dtype(Reduction reduction, Dtype dtype)
@@ -52,7 +50,8 @@ Node *node_reduce(Graph *graph, Reduction reduction, Node *x, DimSet dims, bool 
     dims &= dims_all(x->rank);
     if (reduction > REDUCE_PROD && node_is_complex(x))
         return node_fail_unordered(graph, x);
-    Dims shape = collapsed(x, dims, keep_dims);
+    Dims shape;
+    collapse(&shape, x, dims, keep_dims);
     if (node_count_along(x, dims) == 0)
         return reduce_nothing(graph, reduction, x, &shape);
 
@@ -60,7 +59,8 @@ Node *node_reduce(Graph *graph, Reduction reduction, Node *x, DimSet dims, bool 
     bool locates = reduction >= REDUCE_ARGMAX;
     Node *inputs[2] = {node_cast(graph, x, dtype_widened(locates ? x->dtype : dtype))};
     if (locates) {
-        Dims along = collapsed(x, ~dims, true);
+        Dims along;
+        collapse(&along, x, ~dims, true);
         inputs[1] = node_positions(graph, x->device, &along);
     }
     Node *node = node_new(graph, NODE_REDUCE, dtype_widened(dtype), shape.count, shape.at, inputs,

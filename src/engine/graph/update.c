@@ -21,8 +21,7 @@ Node *node_take(Graph *graph, Node *x, Node *positions)
                          &(View){spacing->rank, axes, &spacing->offset});
     }
     Node *inputs[] = {x, node_cast(graph, positions, DTYPE_INT64)};
-    Node *node =
-        node_new(graph, NODE_TAKE, x->dtype, positions->rank, positions->shape, inputs, 2, 0);
+    Node *node = node_new_like(graph, NODE_TAKE, x->dtype, positions, inputs, 2);
     /* Put off, a few elements would pin the whole source, and its next update would copy it. */
     if (node != node_poison && node->count < x->count / 16)
         node->may_fail = true;
@@ -89,9 +88,8 @@ static bool is_zero(const Node *x)
 Node *node_update(Graph *graph, Node *base, Node *positions, Node *values)
 {
     Node *inputs[] = {base, positions, values};
-    return positions->count
-               ? node_new(graph, NODE_UPDATE, base->dtype, base->rank, base->shape, inputs, 3, 0)
-               : base;
+    return positions->count ? node_new_like(graph, NODE_UPDATE, base->dtype, base, inputs, 3)
+                            : base;
 }
 
 Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool accumulate)
@@ -128,9 +126,9 @@ Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool acc
     return node_routine(graph, &strided_scatter, &request);
 }
 
+/* `shape` begins as that of the first part. */
 static bool joined_shape(Graph *graph, Node *const *parts, int count, int along, Dims *shape)
 {
-    *shape = node_dims(parts[0]);
     int64_t total = 0;
     for (int index = 0; index < count; index++) {
         const Node *part = parts[index];
@@ -154,7 +152,8 @@ static Node *join(Graph *graph, Node *const *parts, int count, int64_t dim, bool
     if (!stacking && parts[0]->rank == 0)
         return node_fail(graph, "zero-dimensional tensors cannot be joined; use stack");
     int along = dim_resolve(graph->context, dim, parts[0]->rank + stacking);
-    Node **inputs = memory_allocate(graph->context, (size_t)count, sizeof *inputs);
+    size_t size = (size_t)count * sizeof(Node *);
+    Node **inputs = pool_take(graph->context, size);
     if (!inputs)
         return node_poison;
 
@@ -165,13 +164,14 @@ static Node *join(Graph *graph, Node *const *parts, int count, int64_t dim, bool
                       SHAPE_TEXT(parts[index]));
         inputs[index] = node_cast(graph, parts[index], dtype);
     }
-    Dims shape = node_dims(parts[0]);
+    Dims shape;
+    dims_set(&shape, parts[0]->rank, parts[0]->shape);
     if (stacking)
         dims_insert(graph->context, &shape, along, count);
     else
         joined_shape(graph, parts, count, along, &shape);
     Node *node = node_new(graph, NODE_CONCAT, dtype, shape.count, shape.at, inputs, count, 0);
-    free(inputs);
+    pool_give(inputs, size);
     if (node != node_poison)
         node->dim = along;
     return node;

@@ -255,5 +255,5 @@ Node *node_flatten(Graph *graph, Node *x)
 {
     Dims shape;
     dims_set(&shape, 1, &x->count);
-    return node_reshape(graph, x, &shape);
+    return x->rank == 1 ? x : node_reshape(graph, x, &shape);
 }

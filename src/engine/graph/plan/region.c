@@ -23,15 +23,17 @@ static bool should_fuse(const Graph *graph, const Region *region, const Node *x)
     return !repeated || repeated_little || region->size <= SMALL_REGION;
 }
 
-static inline int add_term(Graph *graph, Region *region, Node *node, Term term, int cost)
+/* The caller fills in the rest where it lies: a term put together byte by byte and then copied
+ * whole would keep the processor waiting. */
+static inline Term *add_term(Graph *graph, Region *region, Node *node, int kind, int cost)
 {
-    int index = region->count++;
-    region->terms[index] = term;
+    int index = node->slot = region->count++;
+    node->visit = graph->visit;
     region->nodes[index] = node;
     region->uses[index] = 0;
-    region->costs[index] = (uint8_t)(cost > UINT8_MAX ? UINT8_MAX : cost);
-    node->visit = graph->visit;
-    return node->slot = index;
+    region->costs[index] = (uint8_t)least_of(cost, UINT8_MAX);
+    region->terms[index] = (Term){kind, .dtype = node->dtype};
+    return &region->terms[index];
 }
 
 static inline void add_operand(Region *region, const Tensor *tensor, int term)
@@ -40,53 +42,63 @@ static inline void add_operand(Region *region, const Tensor *tensor, int term)
     region->operands[region->operand_count++] = tensor;
 }
 
-static inline int add_leaf(Graph *graph, Region *region, Node *node)
+static inline void add_leaf(Graph *graph, Region *region, Node *node)
 {
     if (node->kind == NODE_CONSTANT) {
         region->constants[region->constant_count++] = node;
-        return add_term(graph, region, node, (Term){NODE_CONSTANT, .dtype = node->dtype}, 0);
+        add_term(graph, region, node, NODE_CONSTANT, 0);
+        return;
     }
     if (!node->value)
         region->ready = planner_require(graph, node);
     region->must_fetch |= node->device != region->device;
     add_operand(region, node->value, region->count);
-    bool in_memory = !node->value || node->value->buffer;
-    Term term = {in_memory ? NODE_TENSOR : TERM_POSITION, .dtype = node->dtype,
-                 .uniform = node->count == 1};
-    return add_term(graph, region, node, term, !term.uniform);
+    bool in_memory = !node->value || node->value->buffer, uniform = node->count == 1;
+    add_term(graph, region, node, in_memory ? NODE_TENSOR : TERM_POSITION, !uniform)->uniform =
+        uniform;
 }
 
-static int add_node(Graph *graph, Region *region, Node *node)
+static void add_node(Graph *graph, Region *region, Node *node);
+
+/* Gives the number of its term. */
+static inline int add_input(Graph *graph, Region *region, Node *x)
 {
-    Term term = {node->kind, .dtype = node->dtype};
-    int cost = 0, first = 0;
+    if (x->visit != graph->visit && x->input_count && should_fuse(graph, region, x)) {
+        region->has_named |= x->object.references > 1;
+        add_node(graph, region, x);
+    } else if (x->visit != graph->visit) {
+        add_leaf(graph, region, x);
+    }
+    region->uses[x->slot]++;
+    return x->slot;
+}
+
+static void add_node(Graph *graph, Region *region, Node *node)
+{
+    int cost = 0, op = 0, first = 0, in[3] = {0};
     if (node->kind == NODE_APPLY) {
-        term.op = node->op;
-        cost = scalar_ops[node->op].cost;
-        region->keeps_sources |= node->may_fail && node_can_fault(node);
+        op = node->op;
+        cost = scalar_ops[op].cost;
+        if (node->may_fail && node_can_fault(node))
+            region->keeps_sources = true;
     } else if (node->kind == NODE_REDUCE) {
-        term.op = node->reduction;
+        op = node->reduction;
     } else if (node->kind == NODE_TAKE) {
         region->ready &= planner_require(graph, node->inputs[first++]);
         region->must_fetch = true;
         cost = WORTH_STORING;
     }
     for (int input = first; input < node->input_count; input++) {
-        Node *x = node->inputs[input];
-        int index = x->slot;
-        if (x->visit != graph->visit) {
-            bool fuses = x->input_count && should_fuse(graph, region, x);
-            region->has_named |= fuses && x->object.references > 1;
-            index = fuses ? add_node(graph, region, x) : add_leaf(graph, region, x);
-        }
-        term.in[input] = (uint8_t)index;
-        region->uses[index]++;
-        if (input == 0 || x != node->inputs[input - 1])
-            cost += region->costs[index];
+        in[input] = add_input(graph, region, node->inputs[input]);
+        if (input == first || in[input] != in[input - 1])
+            cost += region->costs[in[input]];
     }
-    if (node->kind == NODE_TAKE)
+    if (first)
         add_operand(region, node->inputs[0]->value, region->count);
-    return add_term(graph, region, node, term, cost);
+    Term *term = add_term(graph, region, node, node->kind, cost);
+    term->op = (uint8_t)op;
+    for (int input = 0; input < 3; input++)
+        term->in[input] = (uint8_t)in[input];
 }
 
 void region_collect(Graph *graph, Region *region, Node *root, const Node *domain, Device device)
