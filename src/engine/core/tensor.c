@@ -65,6 +65,19 @@ void tensor_free(Tensor *tensor)
     pool_give(tensor, header_size(tensor->rank));
 }
 
+bool tensor_is_distinct(const Tensor *tensor)
+{
+    for (int dim = 0; dim < tensor->rank; dim++) {
+        int64_t stride = llabs(tensor->strides[dim]), reach = 0;
+        for (int other = 0; other < tensor->rank; other++)
+            if (other != dim && llabs(tensor->strides[other]) <= stride)
+                reach += llabs(tensor->strides[other]) * (tensor->shape[other] - 1);
+        if (tensor->shape[dim] > 1 && stride <= reach)
+            return false;
+    }
+    return true;
+}
+
 int64_t tensor_batch_offset(const Tensor *tensor, int rank, int64_t index)
 {
     int64_t offset = 0;

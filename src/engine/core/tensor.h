@@ -49,6 +49,9 @@ static inline bool tensor_is_contiguous(const Tensor *tensor)
     return true;
 }
 
+/* True only if no element repeats: each stride clears all that the shorter ones can reach. */
+bool tensor_is_distinct(const Tensor *tensor);
+
 /* The offset, from the first element, of the `index`th position of the first `rank` dimensions:
  * how a routine finds one matrix or one row of a batch. */
 int64_t tensor_batch_offset(const Tensor *tensor, int rank, int64_t index);

@@ -1,5 +1,3 @@
-#include <stdlib.h>
-
 #include "engine/core/memory.h"
 #include "engine/graph/graph.h"
 
@@ -26,20 +24,6 @@ Node *node_take(Graph *graph, Node *x, Node *positions)
     if (node != node_poison && node->count < x->count / 16)
         node->may_fail = true;
     return node;
-}
-
-/* True only if no position repeats: each stride clears all that the shorter ones can reach. */
-static bool is_distinct(const Tensor *spacing)
-{
-    for (int dim = 0; dim < spacing->rank; dim++) {
-        int64_t stride = llabs(spacing->strides[dim]), reach = 0;
-        for (int other = 0; other < spacing->rank; other++)
-            if (other != dim && llabs(spacing->strides[other]) <= stride)
-                reach += llabs(spacing->strides[other]) * (spacing->shape[other] - 1);
-        if (spacing->shape[dim] > 1 && stride <= reach)
-            return false;
-    }
-    return true;
 }
 
 enum { SHIFTS = 3 }; /* the input of a scatter */
@@ -104,7 +88,7 @@ Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool acc
         return base;
 
     const Tensor *spacing = even_spacing(positions);
-    if (spacing && is_distinct(spacing)) {
+    if (spacing && tensor_is_distinct(spacing)) {
         if (accumulate && !is_zero(base))
             values = node_add(graph, node_take(graph, base, positions), values);
         return node_update(graph, base,

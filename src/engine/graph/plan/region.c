@@ -155,15 +155,11 @@ static void choose_results(const Graph *graph, Region *region, bool *outlives)
     }
 }
 
+/* Whether it has each element of its buffer once, and runs forwards. */
 static bool is_dense(const Tensor *tensor)
 {
-    int64_t span = 1;
-    for (int dim = 0; dim < tensor->rank; dim++) {
-        if (tensor->shape[dim] > 1 && tensor->strides[dim] <= 0)
-            return false;
-        span += (tensor->shape[dim] - 1) * tensor->strides[dim];
-    }
-    return span == tensor->count && tensor_bytes(tensor) == tensor->buffer->size;
+    return tensor->offset == 0 && tensor_bytes(tensor) == tensor->buffer->size &&
+           tensor_is_distinct(tensor);
 }
 
 /* An input that dies with this kernel and is laid out as the result could be; or NULL. */
