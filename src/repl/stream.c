@@ -64,11 +64,24 @@ static bool is_data(Value value)
     return value.kind == VALUE_NUMBER || value.kind == VALUE_TENSOR || is_several(value);
 }
 
+/* The commonest result of a row is not worth a tensor writer. */
+static bool print_number(Stream *stream, Node *x)
+{
+    char text[NUMBER_TEXT_SIZE];
+    Number number = graph_read_number(stream->graph, x);
+    char *end = number_format(text, number, x->dtype, stream->options->precision);
+    *end++ = '\n';
+    return !graph_failed(stream->graph) &&
+           output_write(&stream->standard, text, (size_t)(end - text));
+}
+
 static bool print(Stream *stream, Value value)
 {
     TextStyle style = {" ", .vector_is_row = true, .precision = stream->options->precision};
     if (value.kind == VALUE_TENSOR && !stream->is_pretty)
-        return text_write(stream->graph, &stream->standard, value.tensor, &style);
+        return value.tensor->rank
+                   ? text_write(stream->graph, &stream->standard, value.tensor, &style)
+                   : print_number(stream, value.tensor);
     if (!is_several(value) || stream->is_pretty)
         return stream->outer.show(stream->outer.state, value, false);
     for (int64_t index = 0; index < value.tuple->count; index++) {

@@ -21,10 +21,9 @@ static RoutineFunction *find_routine(const RoutineCall *call)
 static Constant apply(ScalarOp op, Lane lane, const Constant operands[2])
 {
     static const Wiring wiring = {{0, 1}, {2}};
-    _Alignas(64) Constant left[GROUP_SIZE], right[GROUP_SIZE], result[GROUP_SIZE];
-    /* Padding of zeros would send a logarithm to its careful form. */
-    ISA_SELECT(move_table)->fill(left, &operands[0], lane_table[lane].plane_size, 1);
-    ISA_SELECT(move_table)->fill(right, &operands[1], lane_table[lane].plane_size, 1);
+    static Constant left[GROUP_SIZE], right[GROUP_SIZE], result[GROUP_SIZE];
+    left[0] = operands[0];
+    right[0] = operands[1];
     ISA_SELECT(kernel_table)->find(op, lane)((void *[]){left, right, result}, &wiring, 1);
     return result[0];
 }

@@ -58,7 +58,8 @@ struct Builtin {
     Node *(*unary)(Graph *graph, Node *x);
     Node *(*binary)(Graph *graph, Node *left, Node *right);
 
-    /* The op that it amounts to on two bare numbers, which then need no binding; 0 if none. */
+    /* The op that it amounts to on two bare numbers, or if the second of two is a tensor; such a
+     * call needs no binding. 0 if none. */
     ScalarOp on_two_numbers;
 
     /* PyTorch returns (values, indices) here, and tcalc the values alone. Unpacking the call or

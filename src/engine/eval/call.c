@@ -16,19 +16,11 @@ static inline bool enter(Engine *engine)
     return !context_interrupted(&engine->context) && ++engine->call_depth;
 }
 
-static inline bool bind_parameters(Frame *frame, const Function *function,
-                                   const Arguments *arguments)
+NEVER_INLINE bool bind_by_signature(Frame *frame, const Function *function,
+                                    const Arguments *arguments)
 {
     const Signature *signature = &function->code->signature;
     Value *parameters = frame->locals + FIRST_PARAMETER;
-    if (arguments->positional == signature->count && signature->positional == signature->count &&
-        !arguments->keyword_count) {
-        for (int index = 0; index < arguments->positional; index++) {
-            retain_at(&arguments->at[index]);
-            copy_value(&parameters[index], &arguments->at[index]);
-        }
-        return true;
-    }
     bool bound =
         signature_bind(&frame->engine->context, signature, function->values, arguments, parameters);
     for (int index = 0; index < signature->count; index++)
@@ -39,16 +31,28 @@ static inline bool bind_parameters(Frame *frame, const Function *function,
     return bound;
 }
 
+ALWAYS_INLINE bool bind_parameters(Frame *frame, const Function *function,
+                                   const Arguments *arguments, bool is_filled)
+{
+    if (!is_filled)
+        return bind_by_signature(frame, function, arguments);
+    for (int index = 0; index < arguments->positional; index++) {
+        retain_at(&arguments->at[index]);
+        copy_value(&frame->locals[FIRST_PARAMETER + index], &arguments->at[index]);
+    }
+    return true;
+}
+
 /* `result` may be where the arguments are. */
 ALWAYS_INLINE void call_function(Engine *engine, const Function *function,
-                                 const Arguments *arguments, Value *result)
+                                 const Arguments *arguments, bool is_filled, Value *result)
 {
     Context *context = &engine->context;
     Place place = context->place;
     Frame frame;
     if (!frame_open(&frame, engine, function->code, function->outer))
         return;
-    if (bind_parameters(&frame, function, arguments) && enter(engine)) {
+    if (bind_parameters(&frame, function, arguments, is_filled) && enter(engine)) {
         if (!frame_run(&frame, result) && function->code->signature.name)
             trail_add(engine, place, function->code->signature.name);
         engine->call_depth--;
@@ -64,11 +68,19 @@ NEVER_INLINE void call_row(Engine *engine, const BoundRow *bound, const Argument
                            const Value *captured, bool is_method, Value *result)
 {
     Value parameters[MAX_ROW_PARAMETERS];
-    if (!bound || !signature_bind(&engine->context, &bound->signature, bound->defaults, arguments,
-                                  parameters))
+    if (!bound)
         return;
-    Call call = {engine,     &engine->graph, &engine->context, bound->row,
-                 parameters, is_method,      captured};
+    bool is_filled = signature_is_filled(&bound->signature, arguments);
+    if (!is_filled && !signature_bind(&engine->context, &bound->signature, bound->defaults,
+                                      arguments, parameters))
+        return;
+    Call call = {engine,
+                 &engine->graph,
+                 &engine->context,
+                 bound->row,
+                 is_filled ? arguments->at : parameters,
+                 is_method,
+                 captured};
     Value value = bound->row->function(&call);
     if (engine->context.failed)
         return;
@@ -87,7 +99,7 @@ static inline bool try_bare(Context *context, const Builtin *row, const Argument
     bool is_unary = arguments->positional == 1 && row->function == call_unary && !row->unary;
     bool is_binary =
         arguments->positional == 2 && row->on_two_numbers && at[1].kind == VALUE_NUMBER;
-    if (!(is_unary || is_binary) || arguments->keyword_count || at[0].kind != VALUE_NUMBER)
+    if (!(is_unary || is_binary) || at[0].kind != VALUE_NUMBER)
         return false;
     Number x, y;
     copy_number_whole(&x, &at[0].number);
@@ -96,6 +108,20 @@ static inline bool try_bare(Context *context, const Builtin *row, const Argument
     Number number = is_binary ? bare_binary(context, row->on_two_numbers, x, y)
                               : bare_unary(context, row->variant, x);
     set_number(result, &number);
+    return true;
+}
+
+/* Nor has max(s, x) anything to bind, as a tensor in second place cannot be a dim. */
+static inline bool try_pair(Graph *graph, const Builtin *row, const Arguments *arguments,
+                            Value *result)
+{
+    const Value *at = arguments->at;
+    if (!row->on_two_numbers || arguments->positional != 2 || at[1].kind != VALUE_TENSOR ||
+        (at[0].kind != VALUE_TENSOR && at[0].kind != VALUE_NUMBER))
+        return false;
+    Node *left = at[0].kind == VALUE_TENSOR ? at[0].tensor : node_bare(graph, at[0].number);
+    result->tensor = node_binary(graph, row->on_two_numbers, left, at[1].tensor);
+    result->kind = VALUE_TENSOR;
     return true;
 }
 
@@ -153,7 +179,8 @@ NEVER_INLINE Value call_any(Engine *engine, const Value *callee, const Arguments
     else if (callee->kind != VALUE_FUNCTION)
         context_fail(&engine->context, "cannot call %s", value_kind_name(*callee));
     else if (callee->function->code)
-        call_function(engine, callee->function, arguments, &result);
+        call_function(engine, callee->function, arguments,
+                      signature_is_filled(&callee->function->code->signature, arguments), &result);
     else
         call_closure(engine, callee->function, arguments, &result);
     return engine->context.failed ? value_none() : result;
@@ -276,28 +303,24 @@ NEVER_INLINE bool adapt(Engine *engine, const CallSite *site, const Value *calle
     return !context->failed;
 }
 
-void call_at_site(Frame *frame, const Command *command)
+NEVER_INLINE void call_fully(Frame *frame, const Command *command, const Value *callee)
 {
     Engine *engine = frame->engine;
     CallSite *site = command->site;
     Value *values = slot_value(frame, command->right);
     Value *result = slot_value(frame, command->target);
     Arguments arguments = {values, site->positional, site->keyword_count, site->keywords};
-    engine->context.place = command->place;
     elements_box(&engine->graph, values, site->positional + site->keyword_count);
-    const Value *callee = find_callee(frame, command);
-    if (!callee)
+    if (callee->kind == VALUE_BUILTIN && site->is_plain &&
+        (try_bare(&engine->context, callee->builtin, &arguments, result) ||
+         try_pair(&engine->graph, callee->builtin, &arguments, result)))
         return;
     if ((site->is_spread || site->is_picked || site->is_deferred ||
          (site->has_lists && callee->kind == VALUE_FUNCTION)) &&
         !adapt(engine, site, callee, &arguments, values))
         return;
 
-    if (callee->kind == VALUE_FUNCTION && callee->function->code) {
-        call_function(engine, callee->function, &arguments, result);
-    } else if (callee->kind == VALUE_BUILTIN) {
-        if (try_bare(&engine->context, callee->builtin, &arguments, result))
-            return;
+    if (callee->kind == VALUE_BUILTIN) {
         if (!site->last_row || site->last_row->row != callee->builtin)
             site->last_row = row_bind(engine, callee->builtin);
         call_row(engine, site->last_row, &arguments, NULL, site->is_method, result);
@@ -307,4 +330,26 @@ void call_at_site(Frame *frame, const Command *command)
     } else {
         *result = call_any(engine, callee, &arguments);
     }
+}
+
+/* Parameters are variables, and so take elements as they are. */
+NEVER_INLINE void call_plainly(Frame *frame, const Command *command, const Function *function)
+{
+    Arguments arguments = {slot_value(frame, command->right), command->site->positional};
+    call_function(frame->engine, function, &arguments, true, slot_value(frame, command->target));
+}
+
+void call_at_site(Frame *frame, const Command *command)
+{
+    const CallSite *site = command->site;
+    frame->engine->context.place = command->place;
+    const Value *callee = find_callee(frame, command);
+    if (!callee)
+        return;
+    if (callee->kind == VALUE_FUNCTION && site->is_plain && callee->function->code &&
+        signature_is_filled(&callee->function->code->signature,
+                            &(Arguments){.positional = site->positional}))
+        call_plainly(frame, command, callee->function);
+    else
+        call_fully(frame, command, callee);
 }

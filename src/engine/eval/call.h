@@ -26,6 +26,13 @@ void rows_free(Engine *engine);
 bool signature_init(Context *context, Arena *arena, Signature *signature, const char *name,
                     const Syntax *parameters);
 
+/* Whether the arguments are the parameters, one for one. */
+static inline bool signature_is_filled(const Signature *signature, const Arguments *arguments)
+{
+    return arguments->positional == signature->count && signature->positional == signature->count &&
+           !arguments->keyword_count;
+}
+
 /* Gives each parameter a value, which it borrows. `defaults` may be NULL. */
 bool signature_bind(Context *context, const Signature *signature, const Tuple *defaults,
                     const Arguments *arguments, Value *parameters);

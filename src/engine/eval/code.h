@@ -124,6 +124,7 @@ typedef struct CallSite {
     bool has_lists;   /* some arguments are lists, not yet tensors */
     bool is_deferred; /* the first argument was compiled as a function */
     bool is_picked;   /* the result is unpacked, or indexed with [0] or [1] */
+    bool is_plain;    /* none of those four, and no keywords */
     bool gives_bare;  /* float(x) or int(x) */
     const struct BoundRow *last_row;
 } CallSite;

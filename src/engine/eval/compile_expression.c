@@ -98,24 +98,25 @@ static void compile_conditional(Compiler *compiler, const Syntax *syntax, int in
     land_jumps(compiler, done);
 }
 
-static bool is_constant_list(const Syntax *list)
+/* A list in a tuple would become a tensor, which depends on the defaults of the moment. */
+static bool is_constant(const Syntax *sequence)
 {
-    for (const Syntax *item = list->list; item; item = item->next)
-        if (item->kind != SYNTAX_NUMBER && (item->kind != SYNTAX_LIST || !is_constant_list(item)))
+    for (const Syntax *item = sequence->list; item; item = item->next)
+        if (item->kind != SYNTAX_NUMBER && (item->kind != sequence->kind || !is_constant(item)))
             return false;
-    return !list->right;
+    return !sequence->right;
 }
 
-static Value constant_list(Context *context, const Syntax *list)
+static Value constant_sequence(Context *context, const Syntax *sequence)
 {
-    Value tuple = value_tuple(context, NULL, list->count);
+    Value tuple = value_tuple(context, NULL, sequence->count);
     if (context->failed)
         return tuple;
-    tuple.tuple->is_list = true;
+    tuple.tuple->is_list = sequence->kind == SYNTAX_LIST;
     Value *slot = tuple.tuple->items;
-    for (const Syntax *item = list->list; item; item = item->next)
+    for (const Syntax *item = sequence->list; item; item = item->next)
         *slot++ = item->kind == SYNTAX_NUMBER ? value_number(item->number)
-                                              : value_retain(constant_list(context, item));
+                                              : value_retain(constant_sequence(context, item));
     return tuple;
 }
 
@@ -165,8 +166,8 @@ static void compile_deferred(Compiler *compiler, Syntax *argument, int into)
 
 static Input compile_list(Compiler *compiler, Syntax *list, int into)
 {
-    if (is_constant_list(list))
-        return constant_of(compiler, constant_list(compiler->context, list));
+    if (is_constant(list))
+        return constant_of(compiler, constant_sequence(compiler->context, list));
     if (list->right) { /* a function of its own keeps its variables to itself */
         compile_deferred(compiler, list->right, into);
         CallSite *site = compiler_take(compiler, 1, sizeof *site);
@@ -290,6 +291,8 @@ static void compile_call(Compiler *compiler, const Syntax *call, Input left, boo
     }
     int first = call->name ? into : into + 1;
     compile_arguments(compiler, call, site, first);
+    site->is_plain = !site->is_spread && !site->has_lists && !site->is_deferred &&
+                     !site->is_picked && !site->keyword_count;
     Slot arguments = register_at(compiler, first);
     Command *command = emit_into(compiler, DO_CALL, call, into, left);
     command->right = arguments;
@@ -389,7 +392,11 @@ static Input compile_primary(Compiler *compiler, Syntax *syntax, bool is_picked,
         emit_into(compiler, DO_TENSOR, syntax, into, compile_list(compiler, syntax, into));
         break;
     case SYNTAX_CONDITIONAL: compile_conditional(compiler, syntax, into); break;
-    case SYNTAX_TUPLE: compile_tuple(compiler, syntax, 0, into); break;
+    case SYNTAX_TUPLE:
+        if (is_constant(syntax))
+            return constant_of(compiler, constant_sequence(compiler->context, syntax));
+        compile_tuple(compiler, syntax, 0, into);
+        break;
     case SYNTAX_FORMAT: compile_format(compiler, syntax, into); break;
     case SYNTAX_FUNCTION: compile_closure(compiler, syntax, into); break;
     case SYNTAX_CALL: compile_call(compiler, syntax, (Input){0}, is_picked, into); break;

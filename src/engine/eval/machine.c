@@ -5,6 +5,11 @@
 #include "engine/eval/frame.h"
 #include "engine/eval/operators.h"
 
+ALWAYS_INLINE bool has_temporaries(const Frame *frame)
+{
+    return temporaries_mark(&frame->engine->context) != frame->mark;
+}
+
 /* The functions below give the command to run next, or NULL to stop. */
 
 ALWAYS_INLINE const Command *unless_failed(const Frame *frame, const Command *next)
@@ -59,7 +64,7 @@ ALWAYS_INLINE const Command *store(Frame *frame, const Command *at)
     const Value *value = slot_value(frame, at->left);
     Value *variable = slot_value(frame, at->target);
     if ((value->kind != VALUE_NUMBER && !moves_element(frame, at)) ||
-        variable->kind >= VALUE_TENSOR || temporaries_mark(&frame->engine->context) != frame->mark)
+        variable->kind >= VALUE_TENSOR || has_temporaries(frame))
         return execute(frame, at);
     copy_value(variable, value);
     return at + 1;
@@ -112,8 +117,15 @@ ALWAYS_INLINE const Command *subscript(Frame *frame, const Command *at)
     return execute(frame, at);
 }
 
+/* The short cut is for one element, with nothing to let go of. */
 ALWAYS_INLINE const Command *store_part(Frame *frame, const Command *at)
 {
+    const Value *x = slot_value(frame, at->target);
+    if (x->kind == VALUE_TENSOR && at->operation == TOKEN_END && !at->flags &&
+        !has_temporaries(frame) &&
+        element_put(&frame->engine->graph, x->tensor, at->path, slot_value(frame, at->right),
+                    slot_value(frame, at->left)))
+        return at + 1;
     frame->engine->context.place = at->place;
     variable_store_part(frame, at);
     return unless_failed(frame, at + 1);
@@ -144,10 +156,9 @@ ALWAYS_INLINE const Command *end_round(Frame *frame, const Command *at)
     if (frame->watched == at->loop)
         store_rounds(&engine->rounds_done,
                      atomic_load_explicit(&engine->rounds_done, memory_order_relaxed) + 1);
-    if (!frame->is_lazy && !interrupt_requested &&
-        temporaries_mark(&engine->context) == frame->mark)
-        return at + at->count;
-    return execute(frame, at) ? at + at->count : NULL;
+    if ((frame->is_lazy || interrupt_requested || has_temporaries(frame)) && !execute(frame, at))
+        return NULL;
+    return at + at->count;
 }
 
 ALWAYS_INLINE const Command *call(Frame *frame, const Command *at)
