@@ -259,7 +259,7 @@ static inline const Value *find_callee(Frame *frame, const Command *command)
     if (!command->site->candidate_count && global->value.kind == VALUE_FUNCTION)
         return &global->value;
     if (!command->site->candidate_count && global->value.kind == VALUE_ABSENT &&
-        global->predefined.kind == VALUE_BUILTIN)
+        value_is_callable(global->predefined))
         return &global->predefined;
     return search_for_callee(frame, command->site);
 }

@@ -166,7 +166,7 @@ void value_check(Frame *frame, const Value *value);
 void value_discard(Frame *frame, const Value *value);
 
 /* Hands the value to the front end, and makes it `ans`. */
-void value_show(Frame *frame, const Value *value, bool is_last);
+void value_show(Frame *frame, const Value *source, bool is_last);
 
 /* closure.c */
 

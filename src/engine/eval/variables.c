@@ -220,12 +220,14 @@ NEVER_INLINE const Value *updated_part(Frame *frame, const Command *command, con
     return result;
 }
 
-NEVER_INLINE void update(Frame *frame, const Command *command, const Value *x, Value value)
+NEVER_INLINE void update(Frame *frame, const Command *command, const Value *x, const Value *source)
 {
     Graph *graph = &frame->engine->graph;
     const Path *path = command->path;
     Value *variable = slot_value(frame, command->target);
     const Value *values = path_values(frame, command);
+    Value value;
+    copy_value(&value, source);
     elements_box(graph, &value, 1);
     Node *old = x->tensor, *updated = tensor_with_part(graph, old, path, values, &value);
     if (graph_failed(graph))
@@ -262,7 +264,7 @@ void variable_store_part(Frame *frame, const Command *command)
         element_put(graph, x->tensor, command->path, slot_value(frame, command->right), value))
         end_statement(frame, command, &none);
     else
-        update(frame, command, x, *value);
+        update(frame, command, x, value);
 }
 
 static void remember_answer(Engine *engine, const Value *value)
@@ -274,8 +276,7 @@ static void remember_answer(Engine *engine, const Value *value)
 void value_show(Frame *frame, const Value *source, bool is_last)
 {
     Engine *engine = frame->engine;
-    Value value;
-    copy_value(&value, source);
+    Value value = *source;
     retain_at(&value);
     temporaries_drop(&engine->context, frame->mark);
     if (value.kind != VALUE_NONE && !engine->context.failed &&

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "engine/graph/graph.h"
+#include "engine/graph/element.h"
 
 /* Up to here, looking at indices one by one is quicker than planning a reduction. */
 enum { FEW_INDICES = 256 };
@@ -24,7 +24,9 @@ uint64_t node_greatest_index(Graph *graph, Node *indices)
     if (indices->count > FEW_INDICES)
         return (uint64_t)node_reduce_now(graph, REDUCE_MAX, node_cast(graph, indices, DTYPE_UINT64))
             .integer;
-    const Tensor *tensor = graph_read(graph, node_cast(graph, indices, DTYPE_INT64));
+    Node *wide = node_cast(graph, indices, DTYPE_INT64);
+    bool is_readable = node_is_at_hand(wide) && tensor_is_contiguous(wide->value);
+    const Tensor *tensor = is_readable ? wide->value : graph_read(graph, wide);
     uint64_t greatest = 0;
     for (int64_t at = 0; tensor && at < tensor->count; at++) {
         uint64_t index = ((const uint64_t *)tensor_data(tensor))[at];

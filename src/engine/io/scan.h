@@ -55,13 +55,13 @@ static inline DigitRun digit_run(const char *text)
     return (DigitRun){others ? __builtin_ctzll(others) / 8 : 8, bytes};
 }
 
-/* Of a run of at most seven. Each step joins neighbouring lanes. */
+/* Of a run of at most seven. Each product joins neighbouring lanes, in the higher of the two. */
 static inline uint64_t run_value(DigitRun run)
 {
     uint64_t ones = run.digits << (56 - 8 * run.length) << 8;
-    uint64_t twos = (ones * 10 + (ones >> 8)) & 0x00ff00ff00ff00ff;
-    uint64_t fours = (twos * 100 + (twos >> 16)) & 0x0000ffff0000ffff;
-    return (uint32_t)(fours * 10000 + (fours >> 32));
+    uint64_t twos = (ones * (10 << 8 | 1) >> 8) & 0x00ff00ff00ff00ff;
+    uint64_t fours = (twos * (100 << 16 | 1) >> 16) & 0x0000ffff0000ffff;
+    return fours * ((uint64_t)10000 << 32 | 1) >> 32;
 }
 
 extern const double powers_of_ten[];

@@ -1,4 +1,6 @@
 /* The steps that are not one fused kernel. */
+#include <string.h>
+
 #include "engine/graph/plan/planner.h"
 
 enum { DEEPEST_JOIN = 8 };
@@ -259,7 +261,10 @@ static void invoke(Graph *graph, const Node *node, Invocation *invocation)
 static void step_routine(Graph *graph, Node *node)
 {
     RoutineState *state = node->parameters;
-    Invocation invocation = {{node->primitive->routine, node->device, .options = state->options}};
+    Invocation invocation; /* cleared in parts, which is quicker than the string instruction */
+    invocation.call =
+        (RoutineCall){node->primitive->routine, node->device, .options = state->options};
+    memset(invocation.copies, 0, sizeof invocation.copies);
     Tensor **outputs = invocation.call.outputs;
     for (int index = 0; index < node->input_count; index++)
         invocation.call.inputs[index] = node->inputs[index]->value;

@@ -118,7 +118,7 @@ static bool read_row_carefully(Table *table, bool is_header)
 }
 
 /* The next row, by the quick way or not at all. */
-static bool take_row_quickly(Table *table, char *slot, Traits *traits)
+ALWAYS_INLINE bool take_row_quickly(Table *table, char *slot, Traits *traits)
 {
     const char *text = table->input->next;
     const char *next = read_row_quickly(table, text, text + table->whole, slot, traits);
