@@ -10,6 +10,11 @@ ALWAYS_INLINE bool has_temporaries(const Frame *frame)
     return temporaries_mark(&frame->engine->context) != frame->mark;
 }
 
+ALWAYS_INLINE bool has_dimensions(const Value *value)
+{
+    return value->kind == VALUE_TENSOR && value->tensor->rank > 0;
+}
+
 /* The functions below give the command to run next, or NULL to stop. */
 
 ALWAYS_INLINE const Command *unless_failed(const Frame *frame, const Command *next)
@@ -28,11 +33,12 @@ NEVER_INLINE const Command *operate_fully(Frame *frame, const Command *at)
     Graph *graph = &frame->engine->graph;
     const Value *left = bound_at(frame, at, at->left, at->left_at);
     const Value *right = bound_at(frame, at, at->right, at->right_at);
-    if (elements_operate(graph, at->opcode, left, right, slot_value(frame, at->target)))
+    if (!has_dimensions(left) && !has_dimensions(right) &&
+        elements_operate(graph, at->opcode, left, right, slot_value(frame, at->target)))
         return at + 1;
     frame->engine->context.place = at->place;
-    left = left_of(frame, at);
-    right = right_of(frame, at);
+    left = left->kind == VALUE_ELEMENT ? slot_box(frame, at->left) : left;
+    right = right->kind == VALUE_ELEMENT ? slot_box(frame, at->right) : right;
     if (at->flags & FLAG_IN_PLACE)
         operate_in_place(graph, at->operation, left, right, slot_value(frame, at->target));
     else

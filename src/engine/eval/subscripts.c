@@ -88,9 +88,10 @@ static void add_value(Graph *graph, Subscripts *subscripts, const Value *value, 
             *next_index(graph, subscripts) = read_index(graph, &value->tuple->items[item]);
 }
 
-static bool read_path(Graph *graph, const Path *path, const Value *values, Subscripts *subscripts)
+NEVER_INLINE bool read_steps(Graph *graph, const Path *path, const Value *values,
+                             Subscripts *subscripts)
 {
-    int first = subscripts->depth = subscripts->index_count = 0;
+    int first = 0;
     for (int step = 0; step < path->count && !graph_failed(graph); step++)
         switch (path->steps[step]) {
         case STEP_VALUE:
@@ -112,6 +113,21 @@ static bool read_path(Graph *graph, const Path *path, const Value *values, Subsc
             first = subscripts->index_count;
         }
     return !graph_failed(graph);
+}
+
+static inline bool read_path(Graph *graph, const Path *path, const Value *values,
+                             Subscripts *subscripts)
+{
+    subscripts->depth = subscripts->index_count = 0;
+    /* The commonest path, a row of a tensor, has no steps to tell apart. */
+    int64_t position;
+    if (path->count == 2 && path->steps[0] == STEP_VALUE &&
+        value_is_known_integer(values, &position)) {
+        *next_index(graph, subscripts) = (Index){INDEX_INTEGER, .start = position};
+        subscripts->at[subscripts->depth++] = (Subscript){1, subscripts->indices};
+        return !graph_failed(graph);
+    }
+    return read_steps(graph, path, values, subscripts);
 }
 
 static Node *tensor_part(Graph *graph, Node *x, const Path *path, const Value *values)

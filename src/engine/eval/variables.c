@@ -179,7 +179,7 @@ void variable_store(Frame *frame, const Command *command, const Value *source)
 
 /* After `total = sum(x)`, which is lazy, writing to x would copy all of x to spare it. It is
  * cheaper to compute the total. (Views that are computed already are the planner's concern.) */
-static void detach_from(Graph *graph, const Node *x, const Value *other)
+static inline void detach_from(Graph *graph, const Node *x, const Value *other)
 {
     if (other->kind == VALUE_TENSOR && other->tensor->count <= x->count / 8 &&
         !can_wait(graph, other->tensor))
@@ -190,7 +190,7 @@ static void detach_neighbours(Frame *frame, const Loop *loop, const Node *x)
 {
     Engine *engine = frame->engine;
     for (int index = FIRST_PARAMETER; index < frame->code->local_count; index++)
-        if (!frame->code->locals[index].name)
+        if (frame->locals[index].kind == VALUE_TENSOR && !frame->code->locals[index].name)
             detach_from(&engine->graph, x, &frame->locals[index]);
     for (int index = 0; index < loop->count; index++)
         detach_from(&engine->graph, x, slot_value(frame, loop->variables[index].slot));

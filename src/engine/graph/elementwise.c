@@ -25,8 +25,8 @@ NEVER_INLINE Node *broadcast_widely(Graph *graph, NodeKind kind, Dtype dtype, No
 }
 
 /* Of up to three inputs. */
-static Node *broadcast_node(Graph *graph, NodeKind kind, Dtype dtype, Node *const *inputs,
-                            int count)
+static inline Node *broadcast_node(Graph *graph, NodeKind kind, Dtype dtype, Node *const *inputs,
+                                   int count)
 {
     const Node *largest = inputs[0];
     for (int index = 1; index < count; index++) {

@@ -215,7 +215,7 @@ static View selected_view(const Selection *selection)
     return (View){selection->rank, selection->axes, selection->start};
 }
 
-static Node *selected_positions(const Selection *selection)
+static inline Node *selected_positions(const Selection *selection)
 {
     Graph *graph = selection->graph;
     Node *offsets = selection->offsets;
@@ -253,7 +253,7 @@ static Names *selected_columns(const Selection *selection)
 }
 
 /* The mask, if the subscript is only that, for the first dimensions. */
-static Node *sole_mask(const Node *x, const Subscript *subscript)
+static inline Node *sole_mask(const Node *x, const Subscript *subscript)
 {
     const Index *items = subscript->items;
     if (subscript->count == 0 || !is_mask(items) || items->tensor->rank == 0 ||
@@ -348,9 +348,11 @@ static Node *assign(Graph *graph, Node *x, const Subscript *path, int depth, Nod
         return node_mask_update(graph, x, mask, value);
 
     Node *positions = locate(graph, x, path, depth);
-    Dims target;
-    dims_set(&target, positions->rank, positions->shape);
-    value = node_fitted(graph, value, &target);
+    if (!node_same_shape(value, positions)) {
+        Dims target;
+        dims_set(&target, positions->rank, positions->shape);
+        value = node_fitted(graph, value, &target);
+    }
     if (depth == 1 && !part && is_view(path))
         return node_update(graph, x, positions, value);
     if (part) {

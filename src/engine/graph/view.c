@@ -11,7 +11,7 @@ View view_of(const Node *node)
     return (View){node->rank, axes, (const int64_t *)(axes + node->rank)};
 }
 
-static void apply_view(Tensor *window, int rank, const int64_t *strides, const View *view)
+static inline void apply_view(Tensor *window, int rank, const int64_t *strides, const View *view)
 {
     for (int dim = 0; view->start && window->count && dim < rank; dim++)
         window->offset += view->start[dim] * strides[dim];
