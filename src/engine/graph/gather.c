@@ -78,13 +78,12 @@ static Node *positions_along(Graph *graph, const Node *x, int dim, const int64_t
         axes[axis] = axis == dim ? (ViewAxis){1, 0, NO_DIM, NO_DIM}
                                  : (ViewAxis){sizes[axis], 1, axis, NO_DIM};
     Node *firsts = node_positions_in_view(graph, x, &(View){x->rank, axes, NULL});
-    return node_add(graph, firsts,
-                    node_offsets(graph, x, dim, without_repeats(graph, indices, dim)));
+    return node_add(graph, firsts, node_offsets(graph, x, dim, indices));
 }
 
 Node *node_positions_along(Graph *graph, const Node *x, int dim, Node *indices)
 {
-    return positions_along(graph, x, dim, indices->shape, indices);
+    return positions_along(graph, x, dim, indices->shape, without_repeats(graph, indices, dim));
 }
 
 Node *node_gather(Graph *graph, Node *x, int dim, Node *indices)
