@@ -175,11 +175,12 @@ static char *print_plainly(char *text, double magnitude, char notation, int prec
 static char *print_real(char *text, const FormatSpec *spec, double magnitude)
 {
     int precision = spec->precision < 0 ? 6 : spec->precision;
+    char notation = is_one_of(spec->type, "eE") ? 'e' : is_one_of(spec->type, "fF%") ? 'f' : 'g';
+    double shown = spec->type == '%' ? 100 * magnitude : magnitude;
+    char *end = spec->alternate ? print_in_full(text, shown, notation, precision)
+                                : print_plainly(text, shown, notation, precision);
     if (spec->type == '%')
-        return stpcpy(print_plainly(text, 100 * magnitude, 'f', precision), "%");
-    char notation = is_one_of(spec->type, "eE") ? 'e' : is_one_of(spec->type, "fF") ? 'f' : 'g';
-    char *end = spec->alternate ? print_in_full(text, magnitude, notation, precision)
-                                : print_plainly(text, magnitude, notation, precision);
+        *end++ = '%';
     for (; is_one_of(spec->type, "EFG") && text < end; text++)
         *text = (char)toupper(*text);
     return end;
