@@ -152,13 +152,13 @@ static Lines columns_of(const Totals *totals, const Worker *worker, Lines rows)
 {
     const Schedule *schedule = worker->job->schedule;
     Move *load = schedule->moves->load[lane_table[lane_table[schedule->intake.lane].plane].dtype];
-    Lines columns = {worker_spare(worker, SPARE_STAGING),
-                     rows.length,
-                     rows.count,
-                     rows.count,
-                     rows.position,
-                     rows.step,
-                     rows.line_step};
+    Lines columns = {.start = worker_spare(worker, SPARE_STAGING),
+                     .count = rows.length,
+                     .length = rows.count,
+                     .pitch = rows.count,
+                     .position = rows.position,
+                     .line_step = rows.step,
+                     .step = rows.line_step};
     Tile tile = {rows.start.first, rows.length, rows.count, 1, rows.pitch};
     load(&tile, columns.start.first, NULL);
     tile.data = rows.start.second;
@@ -171,7 +171,12 @@ static Lines columns_of(const Totals *totals, const Worker *worker, Lines rows)
 static void absorb_wrapped(const Totals *totals, Pair set, Lines rows, int wrap)
 {
     int whole = rows.count / wrap, rest = rows.count % wrap, length = wrap * rows.length;
-    Lines lines = {rows.start,         whole, length, length, rows.position, wrap * rows.line_step,
+    Lines lines = {.start = rows.start,
+                   .count = whole,
+                   .length = length,
+                   .pitch = length,
+                   .position = rows.position,
+                   .line_step = wrap * rows.line_step,
                    .ahead = rows.ahead};
     if (whole)
         merge(totals, totals->merges.across, set, lines);

@@ -1,5 +1,4 @@
-/* Conversions of a group of 16-bit floats. The vectoriser does not know the instructions for them.
- */
+/* Conversions of a group of 16-bit floats. The vectoriser does not know their instructions. */
 #pragma once
 
 #include "engine/cpu/kernel.h"

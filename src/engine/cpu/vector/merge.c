@@ -90,9 +90,8 @@ PLAIN(COMPLEX_PROD, f64) PLAIN(COMPLEX_PROD, wide_f32) PLAIN(SQUARES, f64) PLAIN
     (reduction == REDUCE_MAX      ? PLAIN_MERGES(MAX, suffix, suffix)       \
      : reduction == REDUCE_MIN    ? PLAIN_MERGES(MIN, suffix, suffix)       \
      : reduction == REDUCE_ARGMAX ? LOCATING_MERGES(MAX, suffix) : LOCATING_MERGES(MIN, suffix))
-    /* clang-format on */
 
-    static Merges find_extreme(Reduction reduction, Lane lane)
+static Merges find_extreme(Reduction reduction, Lane lane)
 {
     switch (lane) {
     case LANE_BOOL: return EXTREME_MERGES(boolean);
@@ -103,6 +102,7 @@ PLAIN(COMPLEX_PROD, f64) PLAIN(COMPLEX_PROD, wide_f32) PLAIN(SQUARES, f64) PLAIN
     default: return EXTREME_MERGES(f64);
     }
 }
+/* clang-format on */
 
 /* Signed integers wrap as unsigned ones do. */
 static Merges find_sum(Lane lane)
