@@ -205,10 +205,9 @@ static Value scatter_add(const Call *call)
                              : node_select(graph, source, 0, 0);
 
     Dtype dtype = node_result_type(graph, (Node *[]){x, source}, 2);
-    Node *positions =
-        node_positions_along(graph, x, dim, node_checked_indices(graph, index, x, dim));
+    index = node_checked_indices(graph, index, x, dim);
     Node *base = node_widen(graph, node_cast(graph, x, dtype));
-    return value_of_node(node_cast(graph, node_put(graph, base, positions, source, true), dtype));
+    return value_of_node(node_cast(graph, node_add_along(graph, base, dim, index, source), dtype));
 }
 
 static Value index_select(const Call *call)

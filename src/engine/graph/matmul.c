@@ -172,6 +172,13 @@ static bool wants_pieces(const Node *left, const Node *right, const Dims *shape)
     return results <= FEW_RESULTS;
 }
 
+/* Such a product is better a fused sum: joining the gradients of pieces takes several passes. */
+static bool is_traced_dot(const Graph *graph, const Node *left, const Node *right)
+{
+    return left->rank == 1 && right->rank == 1 &&
+           (node_is_traced(graph, left) || node_is_traced(graph, right));
+}
+
 /* The factors are in dtypes that the routine takes, but either may be the real one. */
 static Node *multiply(Graph *graph, Node *left, Node *right)
 {
@@ -186,6 +193,9 @@ static Node *multiply(Graph *graph, Node *left, Node *right)
         Node *zeros = sum_along(graph, terms, -2);
         return node_cast(graph, node_reshape(graph, zeros, &shape), dtype_widened(terms->dtype));
     }
+    if (wants_pieces(left, right, &shape) && is_traced_dot(graph, left, right))
+        return sum_along(graph, node_mul(graph, node_widen(graph, left), node_widen(graph, right)),
+                         0);
     if (wants_pieces(left, right, &shape))
         return node_reshape(graph, multiply_in_pieces(graph, left, right), &shape);
     if (!left_is_wider)

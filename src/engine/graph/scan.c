@@ -1,7 +1,6 @@
 #include "engine/graph/scan.h"
 
 #include "engine/graph/arrange.h"
-#include "engine/graph/gather.h"
 #include "engine/graph/graph.h"
 #include "engine/graph/moments.h"
 
@@ -42,8 +41,8 @@ static Node *extreme_gradient(Graph *graph, Node *x, Node *extremes, Node *cotan
     Node *is_source =
         node_binary(graph, OP_OR, node_equal(graph, x, extremes), node_is_nan(graph, x));
     Node *marks = node_where(graph, is_source, node_indices(graph, x, dim), node_integer(graph, 0));
-    Node *sources = node_positions_along(graph, x, dim, node_scan(graph, SCAN_MAX, marks, dim));
-    return node_put(graph, node_zeros_like(graph, x), sources, cotangent, true);
+    Node *sources = node_scan(graph, SCAN_MAX, marks, dim);
+    return node_add_along(graph, node_zeros_like(graph, x), dim, sources, cotangent);
 }
 
 static Node *scan_gradient(Graph *graph, const Backward *backward, int input)

@@ -1,4 +1,5 @@
 #include "engine/core/memory.h"
+#include "engine/graph/gather.h"
 #include "engine/graph/graph.h"
 
 /* The positions' strides, if they are a view of node_positions(); otherwise NULL. */
@@ -76,7 +77,7 @@ Node *node_update(Graph *graph, Node *base, Node *positions, Node *values)
                             : base;
 }
 
-Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool accumulate)
+static Node *put(Graph *graph, Node *base, Node *positions, Node *values, ScatterOptions options)
 {
     base = node_settle(graph, base);
     Dims shape = node_dims(positions);
@@ -89,7 +90,7 @@ Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool acc
 
     const Tensor *spacing = even_spacing(positions);
     if (spacing && tensor_is_distinct(spacing)) {
-        if (accumulate && !is_zero(base))
+        if (options.accumulate && !is_zero(base))
             values = node_add(graph, node_take(graph, base, positions), values);
         return node_update(graph, base,
                            node_of_tensor(graph, tensor_share(graph->context, spacing)), values);
@@ -98,8 +99,8 @@ Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool acc
         .inputs = {base, node_cast(graph, positions, DTYPE_INT64),
                    node_broadcast(graph, values, &shape)},
         .results = {{base->dtype, base->rank, base->shape}},
-        .options = &(ScatterOptions){accumulate},
-        .options_size = sizeof(ScatterOptions),
+        .options = &options,
+        .options_size = sizeof options,
     };
     if (base->device != DEVICE_CPU || !is_sum_of_smaller(positions))
         return node_routine(graph, &scatter, &request);
@@ -108,6 +109,17 @@ Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool acc
     Node *shifts = node_add(graph, positions->inputs[0], node_integer(graph, 0));
     request.inputs[SHIFTS] = node_broadcast(graph, shifts, &shape);
     return node_routine(graph, &strided_scatter, &request);
+}
+
+Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool accumulate)
+{
+    return put(graph, base, positions, values, (ScatterOptions){accumulate});
+}
+
+Node *node_add_along(Graph *graph, Node *base, int dim, Node *indices, Node *values)
+{
+    ScatterOptions options = {.accumulate = true, .rows_are_apart = dim == base->rank - 1};
+    return put(graph, base, node_positions_along(graph, base, dim, indices), values, options);
 }
 
 /* `shape` begins as that of the first part. */

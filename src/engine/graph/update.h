@@ -17,7 +17,10 @@ Node *node_take(Graph *graph, Node *x, Node *positions);
  * Costs the size of the values, not of the base, if nothing else needs the base. */
 Node *node_put(Graph *graph, Node *base, Node *positions, Node *values, bool accumulate);
 
-/* Its plainest case: values of base's dtype that fit positions that are evenly spaced and distinct.
+/* Adds `values` where node_gather() with these indices would read. */
+Node *node_add_along(Graph *graph, Node *base, int dim, Node *indices, Node *values);
+
+/* The plainest put: values of base's dtype that fit positions that are evenly spaced and distinct.
  * Nothing else may use the positions, and so come to ask for them in memory. */
 Node *node_update(Graph *graph, Node *base, Node *positions, Node *values);
 

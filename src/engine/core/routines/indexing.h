@@ -17,6 +17,7 @@
  * have one shape and any strides. */
 typedef struct ScatterOptions {
     bool accumulate;
+    bool rows_are_apart; /* no two rows of the positions, with their shifts, have one in common */
 } ScatterOptions;
 
 /* MASK_COUNT (mask) -> one int64: how many elements are true. The mask is not empty.

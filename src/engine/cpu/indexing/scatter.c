@@ -1,13 +1,14 @@
-/* Writes and additions at arbitrary positions. They run on one thread, in order, as the result
- * depends on the order where positions repeat. The base may be a variable's own memory, so they
- * run to their end once begun. */
+/* Writes and additions at arbitrary positions. The result depends on the order where positions
+ * repeat, so threads share only rows that are known to be apart. The base may be a variable's own
+ * memory, so they run to their end once begun. */
 #include <string.h>
 
+#include "engine/core/resources.h"
 #include "engine/cpu/indexing/indexing.h"
 #include "engine/math/half.h"
 
 /* Asking for a place this many elements early hides a miss of the cache. */
-enum { FORESIGHT = 24, LONG_ROW = 4096 };
+enum { FORESIGHT = 24, LONG_ROW = 512 };
 
 enum { POSITIONS, VALUES, SHIFTS, PLANE_COUNT };
 
@@ -77,64 +78,84 @@ ALWAYS_INLINE void scatter_row(char *base, const Plane *planes, int64_t row, int
     }
 }
 
-ALWAYS_INLINE void scatter(const RoutineCall *call, Combine combine, int size, int parts)
+/* Some of the rows, in order. */
+typedef struct Share {
+    const RoutineCall *call;
+    int64_t begin, end;
+} Share;
+
+ALWAYS_INLINE void scatter(const Share *share, Combine combine, int size, int parts)
 {
-    const Tensor *positions = call->inputs[1 + POSITIONS];
-    char *base = tensor_data(call->outputs[0]);
-    if (!call->inputs[1 + SHIFTS]) {
+    const Tensor *const *inputs = share->call->inputs + 1, *positions = inputs[POSITIONS];
+    char *base = tensor_data(share->call->outputs[0]);
+    if (!inputs[SHIFTS]) {
         static const int64_t no_shift = 0;
-        const Tensor *values = call->inputs[1 + VALUES];
         Plane runs[] = {{tensor_data(positions), 0, 1},
-                        {tensor_data(values), 0, values->count > 1},
+                        {tensor_data(inputs[VALUES]), 0, inputs[VALUES]->count > 1},
                         {(const char *)&no_shift}};
         scatter_row(base, runs, 0, positions->count, combine, size, parts);
         return;
     }
-    int rank = positions->rank;
-    int64_t rows = rank > 1 ? positions->shape[rank - 2] : 1;
-    int64_t length = positions->shape[rank - 1];
-    for (int64_t index = 0; index * rows * length < positions->count; index++) {
+    int last = positions->rank - 1;
+    int64_t rows = last ? positions->shape[last - 1] : 1;
+    for (int64_t done = share->begin; done < share->end;) {
         Plane planes[PLANE_COUNT];
         for (int input = 0; input < PLANE_COUNT; input++)
-            planes[input] = plane_of(call->inputs[1 + input], index);
-        for (int64_t row = 0; row < rows; row++)
-            scatter_row(base, planes, row, length, combine, size, parts);
+            planes[input] = plane_of(inputs[input], done / rows);
+        for (int64_t row = done % rows; row < rows && done < share->end; row++, done++)
+            scatter_row(base, planes, row, positions->shape[last], combine, size, parts);
     }
 }
 
-ALWAYS_INLINE void scatter_by_size(const RoutineCall *call, Combine combine)
+ALWAYS_INLINE void scatter_by_size(const Share *share, Combine combine)
 {
-    switch (dtype_size(call->outputs[0]->dtype)) {
-    case 1: scatter(call, combine, 1, 1); break;
-    case 2: scatter(call, combine, 2, 1); break;
-    case 4: scatter(call, combine, 4, 1); break;
-    case 8: scatter(call, combine, 8, 1); break;
-    default: scatter(call, REPLACE, 8, 2); break;
+    switch (dtype_size(share->call->outputs[0]->dtype)) {
+    case 1: scatter(share, combine, 1, 1); break;
+    case 2: scatter(share, combine, 2, 1); break;
+    case 4: scatter(share, combine, 4, 1); break;
+    case 8: scatter(share, combine, 8, 1); break;
+    default: scatter(share, REPLACE, 8, 2); break;
     }
 }
 
-static void accumulate(const RoutineCall *call)
+static void accumulate(const Share *share)
 {
-    switch (call->outputs[0]->dtype) {
-    case DTYPE_BOOL: scatter(call, OR, 1, 1); break;
-    case DTYPE_FLOAT16: scatter(call, ADD_HALF, 2, 1); break;
-    case DTYPE_BFLOAT16: scatter(call, ADD_BFLOAT, 2, 1); break;
-    case DTYPE_FLOAT32: scatter(call, ADD_FLOAT, 4, 1); break;
-    case DTYPE_FLOAT64: scatter(call, ADD_FLOAT, 8, 1); break;
-    case DTYPE_COMPLEX32: scatter(call, ADD_HALF, 2, 2); break;
-    case DTYPE_COMPLEX64: scatter(call, ADD_FLOAT, 4, 2); break;
-    case DTYPE_COMPLEX128: scatter(call, ADD_FLOAT, 8, 2); break;
-    default: scatter_by_size(call, ADD_INTEGER); break;
+    switch (share->call->outputs[0]->dtype) {
+    case DTYPE_BOOL: scatter(share, OR, 1, 1); break;
+    case DTYPE_FLOAT16: scatter(share, ADD_HALF, 2, 1); break;
+    case DTYPE_BFLOAT16: scatter(share, ADD_BFLOAT, 2, 1); break;
+    case DTYPE_FLOAT32: scatter(share, ADD_FLOAT, 4, 1); break;
+    case DTYPE_FLOAT64: scatter(share, ADD_FLOAT, 8, 1); break;
+    case DTYPE_COMPLEX32: scatter(share, ADD_HALF, 2, 2); break;
+    case DTYPE_COMPLEX64: scatter(share, ADD_FLOAT, 4, 2); break;
+    case DTYPE_COMPLEX128: scatter(share, ADD_FLOAT, 8, 2); break;
+    default: scatter_by_size(share, ADD_INTEGER); break;
     }
+}
+
+static void run_share(const Share *share)
+{
+    if (((const ScatterOptions *)share->call->options)->accumulate)
+        accumulate(share);
+    else
+        scatter_by_size(share, REPLACE);
 }
 
 bool cpu_scatter(Context *context, const RoutineCall *call)
 {
-    (void)context;
     const ScatterOptions *options = call->options;
-    if (options->accumulate)
-        accumulate(call);
-    else
-        scatter_by_size(call, REPLACE);
+    const Tensor *positions = call->inputs[1 + POSITIONS];
+    bool has_rows = call->inputs[1 + SHIFTS];
+    int64_t rows = has_rows ? positions->count / positions->shape[positions->rank - 1] : 1;
+    int threads = has_rows && options->rows_are_apart
+                      ? resources_threads(context, 16 * (double)positions->count)
+                      : 1;
+    if (threads == 1) {
+        run_share(&(Share){call, 0, rows});
+        return true;
+    }
+#pragma omp parallel for num_threads(threads)
+    for (int part = 0; part < threads; part++)
+        run_share(&(Share){call, rows * part / threads, rows * (part + 1) / threads});
     return true;
 }
