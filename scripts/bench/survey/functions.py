@@ -101,7 +101,7 @@ def row_for(probe: Probe, size: str, dtype: str, layout: str, whole: bool) -> Ex
     )
 
 
-def gradient_of(row: Expression, name: str) -> Expression:
+def gradient_of(probe: Probe, row: Expression, name: str) -> Expression:
     """PyTorch's is taken by autograd itself, which costs less than torch.func. JAX conjugates."""
     loss = "sum(real({})**3)"  # not the square: a norm that is conserved gives only noise
     by_autograd = f"lambda {name}: torch.autograd.grad({loss.format(row.torch)}, {name})[0]"
@@ -110,6 +110,8 @@ def gradient_of(row: Expression, name: str) -> Expression:
         group="Gradients",
         label=f"grad {row.label}",
         code=f"grad(lambda {name}: {loss.format(row.code)})({name})",
+        check=spellings.GRADIENT_CHECK.get(probe.name, row.check),
+        tolerance=0.01 if listed(probe, spellings.ROUGH_GRADIENTS) else row.tolerance,
         numpy="",
         torch=f"({by_autograd})({name}.detach().requires_grad_())",
         jax=row.jax and f"conj(grad(lambda {name}: {loss.format(row.jax)})({name}))",
@@ -127,4 +129,4 @@ def rows(table: Path, seed: int | None) -> Iterator[Expression]:
         if probe.tensors and "floating" in probe.takes and not listed(probe, spellings.FLAT, FLAT):
             choices = probe.tensors[:1], sizes, dtypes_of(probe), layouts_of(probe)
             for name, size, dtype, layout in combinations(key, *choices):
-                yield gradient_of(row_for(probe, size, dtype, layout, seed is None), name)
+                yield gradient_of(probe, row_for(probe, size, dtype, layout, seed is None), name)

@@ -35,7 +35,8 @@ CODE = {
 
 # The interval that real inputs are drawn from, where it is not the whole line.
 DOMAIN = {
-    **each("sqrt rsqrt log log2 log10 log1p lgamma digamma factorial pow polar", "0.1, 10"),
+    **each("sqrt rsqrt log log2 log10 log1p lgamma digamma factorial polar", "0.1, 10"),
+    "pow": "0.1, 4",
     **each("floor_divide remainder fmod acosh", "1, 10"),
     **each("asin acos atanh", "-1, 1"),
     **each("prod cumprod", "0.99, 1.01"),
@@ -52,6 +53,12 @@ CHECK = {
 
 # The vectors of close eigenvalues differ by far more than rounding, in any two libraries.
 TOLERANCE = {"eig": 0.01}
+
+# In 32 bits, PyTorch's gradients of these are off by up to 0.4% from its own in 64.
+ROUGH_GRADIENTS = "pow sinc quantile cond"
+
+# Only the Hermitian part of this gradient means anything, and PyTorch gives more.
+GRADIENT_CHECK = {"cholesky": "r + r.conj().T"}
 
 # These make views or reserve zeroed pages, which takes as long at any size.
 INSTANT = """real imag view_as_real view_as_complex zeros zeros_like eye diag diag_embed meshgrid
