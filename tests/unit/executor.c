@@ -126,6 +126,27 @@ static void chains_steps_of_any_layout(void **state)
     }
 }
 
+/* Where the operands are packed, their parts are never split into planes. */
+static void multiplies_complex_numbers_of_any_layout(void **state)
+{
+    (void)state;
+    for (int round = 0; round < ROUNDS / 2; round++) {
+        Dims shape = draw_shape();
+        Dtype dtype = (Dtype)(DTYPE_COMPLEX32 + draw(3));
+        Node *z = draw_tensor(dtype, &shape), *w = draw_tensor(dtype, &shape);
+        Node *turn = node_bare(&graph, number_complex(2, -1));
+        Node *product = node_mul(&graph, turn, node_mul(&graph, z, node_conj(&graph, w)));
+        Node *result = computed(node_sub(&graph, turn, product));
+        for (int64_t index = 0; index < result->count; index++) {
+            Number a = element(z, index), b = element(w, index);
+            double real = a.real * b.real + a.imag * b.imag,
+                   imag = a.imag * b.real - a.real * b.imag;
+            assert_element(result, index, 2 - (2 * real + imag), -1 - (2 * imag - real));
+        }
+        temporaries_drop(&context, NULL);
+    }
+}
+
 /* A join copies its parts, and a subscript gathers. Both work along one dim of the whole. */
 static void joins_and_selects_any_layout(void **state)
 {
@@ -298,6 +319,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(maps_any_layout),
         cmocka_unit_test(chains_steps_of_any_layout),
+        cmocka_unit_test(multiplies_complex_numbers_of_any_layout),
         cmocka_unit_test(joins_and_selects_any_layout),
         cmocka_unit_test(reduces_any_dims),
         cmocka_unit_test(finds_a_lone_element_anywhere),

@@ -18,6 +18,7 @@ typedef enum Action {
     ACTION_LOAD,     /* out = the element of operands[slot], widened from dtype */
     ACTION_GATHER,   /* out = operands[slot].data[in], widened from dtype; `in` is within bounds */
     ACTION_APPLY,    /* out = op(in...) */
+    ACTION_PAIRED,   /* out = paired(in...); for the CPU alone */
     ACTION_CHECK,    /* the launch ends in `fault` if the boolean `in` is ever true */
     ACTION_STORE,    /* the element of operands[slot] = in, wrapped or rounded to dtype */
     ACTION_REDUCE,   /* the element of operands[slot] = `in`, reduced along the reduced axes */
@@ -36,6 +37,13 @@ typedef enum Reduction {
     REDUCTION_COUNT,
 } Reduction;
 
+/* Complex work on a plane in which real and imaginary parts alternate. */
+typedef enum Paired {
+    PAIRED_SPREAD, /* makes such a plane of the two parts of a uniform number */
+    PAIRED_CONJ,
+    PAIRED_MUL,
+} Paired;
+
 typedef enum Fault { FAULT_NONE, FAULT_DIVISION_BY_ZERO, FAULT_NEGATIVE_POWER } Fault;
 
 static inline const char *fault_message(Fault fault)
@@ -50,6 +58,7 @@ typedef struct Instruction {
     Lane lane;
     union {
         ScalarOp op;
+        Paired paired;
         Dtype dtype;
         Reduction reduction;
         Fault fault;

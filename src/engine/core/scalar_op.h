@@ -167,6 +167,12 @@ Lane lane_of(Dtype dtype);
 /* The lane of what `op` gives when it works in `lane`. */
 Lane scalar_op_result(ScalarOp op, Lane lane);
 
+static inline int scalar_op_arity(ScalarOp op)
+{
+    Form form = scalar_ops[op].form;
+    return form == FORM_SELECT ? 3 : form == FORM_UNARY || form == FORM_CIS ? 1 : 2;
+}
+
 static inline bool lane_is_complex(Lane lane)
 {
     return lane >= LANE_C64;

@@ -1,7 +1,7 @@
 /* The loops that apply one scalar op to one block of planes. */
 #pragma once
 
-#include "engine/core/scalar_op.h"
+#include "engine/core/program.h"
 #include "engine/cpu/isa.h"
 
 /* A block holds at most BLOCK_SIZE elements: fewer unless its planes are few or narrow. Planes
@@ -30,7 +30,7 @@ typedef enum Chain {
     CHAIN_WHERE_LE,
 } Chain;
 
-/* The inputs that may be still, as in Wiring. For a chain, all may. */
+/* The inputs that may be still, as in Wiring. For a chain or a paired op, all may. */
 static inline int kernel_still_inputs(ScalarOp op, Lane lane)
 {
     if (!(LANES_IF >> lane & 1))
@@ -42,8 +42,9 @@ static inline int kernel_still_inputs(ScalarOp op, Lane lane)
 }
 
 typedef struct KernelTable {
-    Kernel *(*find)(ScalarOp op, Lane lane);       /* for every lane that scalar_ops lists */
-    Kernel *(*find_chain)(Chain chain, Lane lane); /* for the floating lanes */
+    Kernel *(*find)(ScalarOp op, Lane lane);          /* for every lane that scalar_ops lists */
+    Kernel *(*find_chain)(Chain chain, Lane lane);    /* for the floating lanes */
+    Kernel *(*find_paired)(Paired paired, Lane lane); /* likewise */
 } KernelTable;
 
 ISA_DECLARE(KernelTable, kernel_table);

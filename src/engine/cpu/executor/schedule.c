@@ -34,6 +34,10 @@ static Step step_for(const Instruction *instruction, const MoveTable *moves)
     if (action == ACTION_APPLY) {
         step.kernel = ISA_SELECT(kernel_table)->find(instruction->op, instruction->lane);
         step.may_be_still = kernel_still_inputs(instruction->op, instruction->lane);
+    } else if (action == ACTION_PAIRED) { /* one more kernel, as far as the executor is concerned */
+        step.action = ACTION_APPLY;
+        step.kernel = ISA_SELECT(kernel_table)->find_paired(instruction->paired, instruction->lane);
+        step.may_be_still = ~0;
     } else if (action == ACTION_CHECK) {
         step.fault = instruction->fault;
     } else if (action == ACTION_LOAD || action == ACTION_STORE || action == ACTION_GATHER) {

@@ -24,8 +24,8 @@ static int count_readers(const Schedule *schedule, int plane)
 static bool applies(const Step *step, ScalarOp op, Lane lane)
 {
     const Instruction *instruction = step->instruction;
-    return step->action == ACTION_APPLY && instruction->op == op && instruction->lane == lane &&
-           !instruction->uniform;
+    return instruction->action == ACTION_APPLY && instruction->op == op &&
+           instruction->lane == lane && !instruction->uniform;
 }
 
 static bool widens(const Step *step)

@@ -169,6 +169,10 @@ static inline void run_uniform_step(Worker *worker, const Step *step, int count)
         run_rare_step(worker, step, 1);
         return;
     }
+    if (step->instruction->action == ACTION_PAIRED) { /* it does its own spreading */
+        step->kernel(worker->planes, &step->wiring, count);
+        return;
+    }
     void *first = worker->planes[out[0]],
          *second = out[1] == NO_PLANE ? NULL : worker->planes[out[1]];
     Constant value = {.u64 = 0};

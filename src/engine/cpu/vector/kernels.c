@@ -11,4 +11,5 @@ static Kernel *find(ScalarOp op, Lane lane)
     return ISA_NAME(find_integer_kernel)(op, lane);
 }
 
-const KernelTable ISA_NAME(kernel_table) = {find, ISA_NAME(find_chain_kernel)};
+const KernelTable ISA_NAME(kernel_table) = {find, ISA_NAME(find_chain_kernel),
+                                            ISA_NAME(find_paired_kernel)};

@@ -44,5 +44,6 @@ QUICK int padded(int count, size_t element_size)
 Kernel *ISA_NAME(find_integer_kernel)(ScalarOp op, Lane lane);
 Kernel *ISA_NAME(find_real_kernel)(ScalarOp op, Lane lane);
 Kernel *ISA_NAME(find_chain_kernel)(Chain chain, Lane lane);
+Kernel *ISA_NAME(find_paired_kernel)(Paired paired, Lane lane);
 Kernel *ISA_NAME(find_complex_kernel)(ScalarOp op, Lane lane);
 Kernel *ISA_NAME(find_random_kernel)(ScalarOp op, Lane lane);

@@ -1,30 +1,44 @@
-/* Complex work that never mixes the two parts (sums, copies, real multiples) is the same real work
- * on twice as many elements, and so needs no splitting into planes and no joining. */
+/* Cheap complex work (sums, products, conjugates) takes less time than splitting its operands into
+ * planes and joining its result. So on the CPU it is done on the parts as they lie, as real work on
+ * twice as many elements. What is the same for every element is still computed as it was. */
 #include "engine/graph/plan/term.h"
 
-static bool treats_parts_alike(const Term *terms, const Term *term)
+static int input_count(const Term *term)
 {
-    if (!dtype_is_complex(term->dtype)) /* a real factor, the same for every element */
-        return term->kind == NODE_CONSTANT || (term->kind == NODE_TENSOR && term->uniform);
-    if (term->kind == NODE_TENSOR)
-        return !term->uniform;
-    if (term->kind == NODE_REDUCE)
-        return term->op == REDUCE_SUM;
+    if (term->kind == NODE_TENSOR || term->kind == NODE_CONSTANT || term->kind == TERM_POSITION)
+        return 0;
     if (term->kind != NODE_APPLY)
-        return false;
-    bool scales =
-        !dtype_is_complex(terms[term->in[0]].dtype) || !dtype_is_complex(terms[term->in[1]].dtype);
-    return term->op == OP_ADD || term->op == OP_SUB || term->op == OP_NEG ||
-           ((term->op == OP_MUL || term->op == OP_DIV) && scales);
+        return term->kind == NODE_COMPLEX ? 2 : 1;
+    return scalar_op_arity(term->op);
+}
+
+/* For a complex term that varies from element to element. */
+static bool can_interleave(const Term *terms, const Term *term)
+{
+    if (term->kind != NODE_APPLY)
+        return term->kind == NODE_TENSOR || term->kind == NODE_CONJ ||
+               (term->kind == NODE_REDUCE && term->op == REDUCE_SUM);
+    return term->op == OP_ADD || term->op == OP_SUB || term->op == OP_NEG || term->op == OP_MUL ||
+           (term->op == OP_DIV && !dtype_is_complex(terms[term->in[1]].dtype));
 }
 
 bool terms_as_interleaved(const Term *terms, int count, Term *real)
 {
-    for (int index = count - 1; index >= 0; index--) {
-        if (!treats_parts_alike(terms, &terms[index]))
+    bool varies[MAX_TERMS];
+    for (int index = 0; index < count; index++) {
+        const Term *term = &terms[index];
+        bool is_leaf = term->kind == NODE_TENSOR || term->kind == TERM_POSITION;
+        varies[index] = term->kind == NODE_TAKE || (is_leaf && !term->uniform);
+        for (int input = 0; !varies[index] && input < input_count(term); input++)
+            varies[index] = varies[term->in[input]];
+        real[index] = *term;
+        if (!varies[index] && !term->stored)
+            continue;
+        if (!varies[index] || !dtype_is_complex(term->dtype) || !can_interleave(terms, term))
             return false;
-        real[index] = terms[index];
-        real[index].dtype = dtype_to_real(terms[index].dtype);
+        real[index].dtype = dtype_to_real(term->dtype);
+        if (term->kind == NODE_APPLY || term->kind == NODE_CONJ)
+            real[index].kind = term->kind == NODE_CONJ ? TERM_PAIRED_CONJ : TERM_PAIRED;
     }
     return true;
 }

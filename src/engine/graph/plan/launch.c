@@ -100,15 +100,20 @@ static bool bind_flat(const Region *region, Layout *layout, bool reduces)
     return true;
 }
 
-/* Whether the innermost axis is long, and packed in every complex operand. */
+/* Whether an operand is a result, or a source that is not just one number. */
+static bool is_walked(const Region *region, int operand)
+{
+    return operand >= region->source_count || region->operands[operand]->count > 1;
+}
+
+/* Whether the innermost axis is packed in every such operand, and long if it is summed. */
 static bool has_complex_runs(const Region *region, const Layout *layout)
 {
     enum { LEAST_SUMMED = 1024 };
     int inner = layout->rank - 1;
     bool is_summed = layout->reduced & dim_bit(inner);
     for (int index = 0; index < layout->operand_count - is_summed; index++)
-        if (dtype_is_complex(region->operands[index]->dtype) &&
-            layout->operands[index].strides[inner] != 1)
+        if (is_walked(region, index) && layout->operands[index].strides[inner] != 1)
             return false;
     return !is_summed || layout->shape[inner] >= LEAST_SUMMED;
 }
@@ -129,7 +134,7 @@ static bool interleave(const Region *region, Layout *layout, Term *terms)
     layout->shape[inner] *= 2;
     for (int index = 0; index < layout->operand_count; index++) {
         int64_t *strides = layout->operands[index].strides;
-        strides[inner] = dtype_is_complex(region->operands[index]->dtype);
+        strides[inner] = is_walked(region, index);
         for (int axis = 0; axis < inner; axis++)
             strides[axis] *= 2;
     }

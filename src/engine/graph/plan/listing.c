@@ -33,6 +33,11 @@ static void print_action(const Instruction *instruction, const Constant *constan
         fprintf(output, "gather %s t%d at ", dtype_name(instruction->dtype), slot);
         break;
     case ACTION_APPLY: fprintf(output, "%s.%s ", scalar_ops[instruction->op].name, lane); break;
+    case ACTION_PAIRED: {
+        static const char *const names[] = {"spread", "conj", "mul"};
+        fprintf(output, "paired_%s.%s ", names[instruction->paired], lane);
+        break;
+    }
     case ACTION_CHECK: fputs("fail if ", output); break;
     case ACTION_STORE:
         fprintf(output, "store %s t%d <- ", dtype_name(instruction->dtype), slot);

@@ -136,7 +136,7 @@ static bool needs_narrowing(const Lowering *lowering, const Term *term)
     case OP_OR:
     case OP_XOR:
     case OP_SHIFT_RIGHT: return false;
-    default: return term->kind == NODE_APPLY;
+    default: return term->kind == NODE_APPLY || term->kind == TERM_PAIRED;
     }
 }
 
@@ -176,7 +176,7 @@ static Planes lower_apply(Lowering *lowering, const Term *term, const Planes *in
 {
     ScalarOp op = term->op;
     Form form = scalar_ops[op].form;
-    int count = form == FORM_SELECT ? 3 : form == FORM_UNARY || form == FORM_CIS ? 1 : 2;
+    int count = scalar_op_arity(op);
     bool typed_by_input = form == FORM_COMPARE || form == FORM_CIS || form == FORM_POLAR;
     Lane lane =
         lane_of(typed_by_input || op == OP_ABS ? lowering->terms[term->in[0]].dtype : term->dtype);
@@ -197,6 +197,29 @@ static Planes lower_apply(Lowering *lowering, const Term *term, const Planes *in
     return emit_apply(lowering, op, lane, in, count);
 }
 
+static Planes emit_paired(Lowering *lowering, Paired paired, Lane lane, const Planes *in, int count)
+{
+    Instruction instruction = instruction_on(ACTION_PAIRED, lane, in, count);
+    instruction.paired = paired;
+    return emit(lowering, instruction, 1);
+}
+
+/* A uniform input is a real number, which serves both parts, or a complex one in two planes. */
+static Planes lower_paired(Lowering *lowering, const Term *term, Planes *in)
+{
+    Lane lane = lane_of(term->dtype);
+    int count = scalar_op_arity(term->op);
+    bool scales = false;
+    for (int index = 0; index < count; index++) {
+        if (in[index].im != NO_PLANE)
+            in[index] = emit_paired(lowering, PAIRED_SPREAD, lane, &in[index], 1);
+        else
+            scales |= lowering->uniform[in[index].re];
+    }
+    return term->op == OP_MUL && !scales ? emit_paired(lowering, PAIRED_MUL, lane, in, count)
+                                         : emit_apply(lowering, term->op, lane, in, count);
+}
+
 static Planes lower_term(Lowering *lowering, const Term *term)
 {
     Planes in[3];
@@ -208,6 +231,8 @@ static Planes lower_term(Lowering *lowering, const Term *term)
     case TERM_POSITION: return emit_access(lowering, ACTION_POSITION, term, NULL, 0);
     case NODE_TAKE: return emit_access(lowering, ACTION_GATHER, term, &in[1], 1);
     case NODE_APPLY: return lower_apply(lowering, term, in);
+    case TERM_PAIRED: return lower_paired(lowering, term, in);
+    case TERM_PAIRED_CONJ: return emit_paired(lowering, PAIRED_CONJ, plane, in, 1);
     case NODE_CAST:
         return lower_cast(lowering, lowering->terms[term->in[0]].dtype, term->dtype, in[0]);
     case NODE_REAL: return real_plane(in[0].re);

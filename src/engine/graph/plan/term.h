@@ -9,8 +9,9 @@
 /* Even a tree of three-way selections of this size has fewer leaves than MAX_OPERANDS. */
 enum { MAX_TERMS = 80 };
 
-/* A term's kind is its node's, with NODE_TENSOR for whatever is computed already, or this. */
-enum { TERM_POSITION = NODE_OUTPUT + 1 };
+/* A term's kind is its node's, with NODE_TENSOR for whatever is computed already, or one of
+ * these. A paired term is an op or a conjugate on interleaved parts. */
+enum { TERM_POSITION = NODE_OUTPUT + 1, TERM_PAIRED, TERM_PAIRED_CONJ };
 
 typedef struct Term {
     uint8_t kind;
@@ -25,8 +26,7 @@ typedef struct Term {
  * takes, then the stored terms. Constants are numbered likewise, a complex one twice. */
 Program *program_lower(Context *context, const Term *terms, int count);
 
-/* If the terms do the same to each part of their complex tensors, gives the terms that do it to
- * real ones. */
+/* If the terms can work on the interleaved parts of their complex tensors, gives those that do. */
 bool terms_as_interleaved(const Term *terms, int count, Term *real);
 
 void program_free(Program *program);
