@@ -14,7 +14,7 @@
     X(FLOOR_DIVIDE, floor_divide, fused_binary) X(REMAINDER, remainder, fused_binary) \
     X(FMOD, fmod, fused_binary) X(LOGADDEXP, logaddexp, fused_binary)
 #define QUICK_UNARY_OPS(X) \
-    X(EXP, exp, fused) X(EXP2, exp2, fused) X(EXPM1, expm1, fused) \
+    X(EXP, exp, total) X(EXP2, exp2, total) X(EXPM1, expm1, fused) \
     X(LOG, log, fused) X(LOG2, log2, fused) X(LOG10, log10, fused) X(LOG1P, log1p, fused) \
     X(SIN, sin, fused) X(COS, cos, fused) X(TAN, tan, fused) \
     X(ASIN, asin, fused) X(ACOS, acos, fused) X(ATAN, atan, fused) \

@@ -55,6 +55,16 @@ QUICK void R(fused)(KERNEL_PARAMETERS, T (*quick)(T), T (*careful)(T), ScalarOp 
         R(mend_unary)(KERNEL_ARGUMENTS, careful, op);
 }
 
+/* For those of them that decline nothing. */
+QUICK void R(total)(KERNEL_PARAMETERS, T (*quick)(T), T (*careful)(T), ScalarOp op)
+{
+    (void)op;
+    if (MATH_HAS_FMA)
+        R(unary)(KERNEL_ARGUMENTS, quick);
+    else
+        R(one_by_one)(KERNEL_ARGUMENTS, careful);
+}
+
 QUICK void R(quick_binary)(KERNEL_PARAMETERS, T (*quick)(T, T), T (*careful)(T, T))
 {
     const T *a = INPUT(0), *b = INPUT(1);
