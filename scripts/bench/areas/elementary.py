@@ -28,11 +28,12 @@ OF_REALS = [
     "positive ** y",
     "x % y",
 ]
+LGAMMA = "gammaln(positive)"
 OF_COMPLEX = calls("expm1 log1p sin cos tan sinh cosh asin acos atan asinh acosh atanh", "z")
 
 ROWS: list[Row] = [
     *(Expression("real functions", code, INPUTS, 1, REAL) for code in OF_REALS),
-    Expression("real functions", "lgamma(positive)", INPUTS, 1, REAL, numpy="gammaln(positive)"),
+    Expression("real functions", "lgamma(positive)", INPUTS, 1, REAL, numpy=LGAMMA, jax=LGAMMA),
     Expression("real functions", "sigmoid(x)", INPUTS, 1, REAL, numpy="expit(x)"),
     *(Expression("more complex functions", code, INPUTS, 3, COMPLEX) for code in OF_COMPLEX),
     *(

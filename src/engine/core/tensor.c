@@ -1,5 +1,7 @@
 #include "engine/core/tensor.h"
 
+#include <stdlib.h>
+
 #include "engine/core/backend.h"
 #include "engine/core/memory.h"
 
@@ -86,4 +88,19 @@ int64_t tensor_batch_offset(const Tensor *tensor, int rank, int64_t index)
         index /= tensor->shape[dim];
     }
     return rank ? offset + index * tensor->strides[0] : 0;
+}
+
+void tensor_order_like(Tensor *tensor, const Tensor *model)
+{
+    for (int dim = 0; dim < tensor->rank; dim++)
+        if (model->shape[dim] > 1 && model->strides[dim] == 0)
+            return;
+    for (int dim = 0; dim < tensor->rank; dim++) {
+        tensor->strides[dim] = 1;
+        for (int other = 0; other < tensor->rank; other++) {
+            int64_t gap = llabs(model->strides[dim]) - llabs(model->strides[other]);
+            if (gap > 0 || (gap == 0 && other > dim))
+                tensor->strides[dim] *= tensor->shape[other];
+        }
+    }
 }

@@ -52,6 +52,10 @@ static inline bool tensor_is_contiguous(const Tensor *tensor)
 /* True only if no element repeats: each stride clears all that the shorter ones can reach. */
 bool tensor_is_distinct(const Tensor *tensor);
 
+/* Gives a new tensor its dims in the order in which those of `model`, of the same rank, lie in
+ * memory; unless the model is broadcast, and so has no such order. */
+void tensor_order_like(Tensor *tensor, const Tensor *model);
+
 /* The offset, from the first element, of the `index`th position of the first `rank` dimensions:
  * how a routine finds one matrix or one row of a batch. */
 int64_t tensor_batch_offset(const Tensor *tensor, int rank, int64_t index);

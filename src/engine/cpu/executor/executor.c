@@ -7,8 +7,10 @@
 #include "engine/core/resources.h"
 
 enum {
-    /* More than this does not stay in the caches: it is fetched early and written past them. */
-    CACHED_BYTES = 24 << 20,
+    /* More than this does not stay in the caches. It is then fetched early, which otherwise only
+     * costs time, and a result that is a good part of it is written past them. */
+    CACHED_BYTES = 32 << 20,
+    STREAMED_BYTES = 12 << 20,
     /* Fetching more than this for one tile overfills the processor's queue of misses. */
     TILE_FETCH_BYTES = 6 << 10,
     SMALLEST_FETCHED = 128, /* elements; below this, the steps' own cost is the greater loss */
@@ -140,7 +142,7 @@ static void plan_job(Job *job)
     if (job->tiling.count > 1)
         survey_operands(job);
     job->work = (double)count * job->launch->program->cost / 2;
-    job->streaming = !job->launch->in_place && uncached && 2 * written > CACHED_BYTES;
+    job->streaming = !job->launch->in_place && uncached && written > STREAMED_BYTES;
     job->line_count = 0;
     if (uncached)
         prefetch_plan(job);

@@ -55,6 +55,8 @@ static void plan_intake(Schedule *schedule)
         intake->lane = maker->instruction->lane;
         intake->planes[0] = maker->wiring.in[0];
     }
+    if (reduction->reduction <= REDUCE_MIN && applies(maker, OP_TO_U64, LANE_I64))
+        intake->planes[0] = maker->wiring.in[0]; /* the same bits, as when indices are checked */
     const MergeTable *table = ISA_SELECT(merge_table);
     intake->merges = is_real_sum && squares(maker)
                          ? table->find_squares(intake->lane)

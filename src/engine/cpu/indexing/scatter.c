@@ -19,8 +19,6 @@ ALWAYS_INLINE void combine_part(char *target, const char *value, Combine combine
     union {
         uint64_t integer; /* little-endian: a narrower one is the first bytes */
         uint16_t half;
-        float single;
-        double real;
     } sum = {0}, term = {0};
     memcpy(&sum, target, size);
     memcpy(&term, value, size);
@@ -30,13 +28,38 @@ ALWAYS_INLINE void combine_part(char *target, const char *value, Combine combine
         sum.integer += term.integer;
     else if (combine == ADD_HALF)
         sum.half = half_from_float(half_to_float(sum.half) + half_to_float(term.half));
-    else if (combine == ADD_BFLOAT)
-        sum.half = bfloat_from_float(bfloat_to_float(sum.half) + bfloat_to_float(term.half));
-    else if (size == sizeof(float))
-        sum.single += term.single;
     else
-        sum.real += term.real;
+        sum.half = bfloat_from_float(bfloat_to_float(sum.half) + bfloat_to_float(term.half));
     memcpy(target, &sum, size);
+}
+
+ALWAYS_INLINE void combine_run(char *target, const char *values, int64_t count, Combine combine,
+                               int size)
+{
+    if (combine == REPLACE) {
+        memcpy(target, values, (size_t)(count * size));
+    } else if (combine == ADD_FLOAT && size == sizeof(float)) {
+#pragma omp simd
+        for (int64_t at = 0; at < count; at++)
+            ((float *)target)[at] += ((const float *)values)[at];
+    } else if (combine == ADD_FLOAT) {
+#pragma omp simd
+        for (int64_t at = 0; at < count; at++)
+            ((double *)target)[at] += ((const double *)values)[at];
+    } else {
+        for (int64_t at = 0; at < count; at++)
+            combine_part(target + at * size, values + at * size, combine, size);
+    }
+}
+
+/* Whether they count up by one, as they do where whole rows are sent. */
+static inline bool is_run(const int64_t *shifts, int64_t length)
+{
+    int64_t gaps = 0;
+#pragma omp simd reduction(| : gaps)
+    for (int64_t at = 0; at < length; at++)
+        gaps |= shifts[at] - shifts[0] - at;
+    return gaps == 0;
 }
 
 /* One of the routine's inputs, as a matrix of its last two dims. Strides are in elements. */
@@ -64,17 +87,17 @@ ALWAYS_INLINE void scatter_row(char *base, const Plane *planes, int64_t row, int
     const char *values = planes[VALUES].data + row * planes[VALUES].row_stride * width;
     int64_t place_step = planes[POSITIONS].stride, shift_step = planes[SHIFTS].stride;
     int64_t value_step = planes[VALUES].stride * width;
+    if (place_step == 0 && shift_step == 1 && value_step == width && is_run(shift, length)) {
+        combine_run(base + (*place + *shift) * width, values, length * parts, combine, size);
+        return;
+    }
     for (int64_t at = 0; at < length; at++) {
         int64_t later = at + FORESIGHT;
         if (length > LONG_ROW && later < length)
             __builtin_prefetch(base +
                                (place[later * place_step] + shift[later * shift_step]) * width);
         char *target = base + (place[at * place_step] + shift[at * shift_step]) * width;
-        const char *value = values + at * value_step;
-        if (combine == REPLACE)
-            memcpy(target, value, width);
-        for (int part = 0; combine != REPLACE && part < width; part += size)
-            combine_part(target + part, value + part, combine, size);
+        combine_run(target, values + at * value_step, parts, combine, size);
     }
 }
 

@@ -191,17 +191,8 @@ static void follow_inputs(const Region *region, Tensor *result)
             return;
         model = source;
     }
-    for (int dim = 0; model && dim < result->rank; dim++)
-        if (model->shape[dim] > 1 && model->strides[dim] == 0)
-            return;
-    for (int dim = 0; model && dim < result->rank; dim++) {
-        result->strides[dim] = 1;
-        for (int other = 0; other < result->rank; other++) {
-            int64_t gap = llabs(model->strides[dim]) - llabs(model->strides[other]);
-            if (gap > 0 || (gap == 0 && other > dim))
-                result->strides[dim] *= result->shape[other];
-        }
-    }
+    if (model)
+        tensor_order_like(result, model);
 }
 
 static Tensor *new_result(Graph *graph, const Region *region, const Node *node)

@@ -1,9 +1,11 @@
 /* The steps that are not one fused kernel. */
 #include <string.h>
 
+#include <stdlib.h>
+
 #include "engine/graph/plan/planner.h"
 
-enum { DEEPEST_JOIN = 8 };
+enum { DEEPEST_JOIN = 8, SMALL_JOIN = 1024 };
 
 static bool require_inputs(Graph *graph, Node *node)
 {
@@ -103,12 +105,31 @@ static void write_parts(Graph *graph, Region *region, const Node *join, const Te
     }
 }
 
+/* A part whose dims are out of order in memory, if all the large ones are like that; or NULL. */
+static const Tensor *transposed_part(const Node *join)
+{
+    const Tensor *model = NULL;
+    for (int index = 0; index < join->input_count; index++) {
+        const Node *part = join->inputs[index];
+        if (part->count < join->count / 8)
+            continue;
+        model = part->kind == NODE_CONCAT && !part->value ? transposed_part(part) : part->value;
+        if (!model || !model->buffer || part->rank != join->rank ||
+            model->shape[model->rank - 1] == 1 || llabs(model->strides[model->rank - 1]) <= 1)
+            return NULL;
+    }
+    return model;
+}
+
 static void step_concat(Graph *graph, Node *node)
 {
     Region region;
     if (!require_parts(graph, &region, node, 0))
         return;
     Tensor *whole = tensor_new(graph->context, node->device, node->dtype, node->rank, node->shape);
+    const Tensor *model = whole && node->count > SMALL_JOIN ? transposed_part(node) : NULL;
+    if (model)
+        tensor_order_like(whole, model);
     write_parts(graph, &region, node, whole);
     complete_or_discard(graph, node, whole);
 }
