@@ -52,7 +52,7 @@ static void choose_tile(Tiling *tiling, const Layout *layout, int block, int wid
         /* Of the transposed operand, a tile must use whole cache lines and leave them in L1. */
         int rows = block > BLOCK_SIZE ? 64 : 16;
         block = (int)least_of(block, rows * 64);
-        room = block / (int)least_of(height, rows);
+        room = (int)least_of(widest, block / least_of(height, rows));
     }
     tiling->width = even_extent(layout->shape[inner], room);
     tiling->rows = even_extent(height, block / tiling->width);

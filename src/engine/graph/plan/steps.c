@@ -127,7 +127,9 @@ static void step_concat(Graph *graph, Node *node)
     if (!require_parts(graph, &region, node, 0))
         return;
     Tensor *whole = tensor_new(graph->context, node->device, node->dtype, node->rank, node->shape);
-    const Tensor *model = whole && node->count > SMALL_JOIN ? transposed_part(node) : NULL;
+    if (!whole)
+        return;
+    const Tensor *model = node->count > SMALL_JOIN ? transposed_part(node) : NULL;
     if (model)
         tensor_order_like(whole, model);
     write_parts(graph, &region, node, whole);
