@@ -17,17 +17,19 @@ $(GOALS): deps
 	@:
 else
 
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
+WARNINGS := -Wall -Wextra -Wshadow -Wmissing-prototypes -Wvla -Wformat=2 \
             -Wno-missing-field-initializers $(if $(WERROR),-Werror)
 DEFINES := -Isrc -D_GNU_SOURCE -DTCALC_VERSION='"$(VERSION)"'
 # Contracting to FMA would make results differ between instruction sets and devices. The two other
 # flags let square roots and selections vectorise, and change no value.
 FLOATS := -ffp-contract=off -fno-math-errno -fno-trapping-math
 ON_X86 := $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null))
-# GCC 12 can leave a value in an MMX register, after which every long double is nan.
-FLOATS += $(if $(ON_X86),-mno-mmx)
-COMPILE = $(CC) -std=gnu11 -fopenmp $(DEFINES) $(FLOATS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
-LINK = $(CC) -fopenmp $(CFLAGS) $(LDFLAGS)
+IS_GCC := $(if $(findstring clang,$(shell $(CC) --version 2>/dev/null)),,yes)
+# Numbers and constants are unions that are copied, hashed and compared whole.
+DIALECT := -std=gnu23 -fopenmp $(if $(IS_GCC),-fzero-init-padding-bits=unions)
+COMPILE = $(CC) $(DIALECT) $(DEFINES) $(FLOATS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+# Each shared library adds to the time that tcalc takes to start.
+LINK = $(CC) -fopenmp -static-libgcc $(CFLAGS) $(LDFLAGS)
 # SLEEF goes before libm, whose less accurate vector functions have the same names.
 LIBRARIES = -lsleefgnuabi -l:libstdc++.a -lm
 
@@ -65,7 +67,7 @@ $(BUILD)/%.o: %.c | $(BUILD)/has-build-packages
 
 $(BUILD)/%.o: %.cpp | $(BUILD)/has-build-packages
 	@mkdir -p $(@D)
-	$(BRIEFLY)$(CXX) -std=c++17 -fno-exceptions -fno-rtti $(DEFINES) $(filter-out %-prototypes,$(WARNINGS)) \
+	$(BRIEFLY)$(CXX) -std=c++23 -fno-exceptions -fno-rtti $(DEFINES) $(filter-out %-prototypes,$(WARNINGS)) \
 	    $(CPPFLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
 define vector_rule

@@ -22,13 +22,13 @@ test   libcmocka-dev           <cmocka.h>
 test   mandoc                  mandoc
 test   parallel                parallel
 dist   git                     git
-lint   clang-format            clang-format
-lint   clang-tidy              clang-tidy
-lint   libomp-dev              -
+lint   clang-format-22         clang-format-22
+lint   clang-tidy-22           clang-tidy-22
+lint   libomp-22-dev           -
 lint   python3-venv            -
 lint   shellcheck              shellcheck
-fuzz   clang                   clang
-fuzz   libclang-rt-dev         -
+fuzz   clang-22                clang-22
+fuzz   libclang-rt-22-dev      -
 '
 
 action=$1
@@ -62,7 +62,18 @@ missing=$(echo "$table" | while read -r group package sign; do
     esac
 done)
 
+# Clang serves the fuzzer and the linter, and says that it is GCC 4.
+is_recent() {
+    printf '#if __GNUC__ < 16 && __clang_major__ < 22\n#error\n#endif\n' |
+        ${CC:-cc} -E - >/dev/null 2>&1
+}
+
 if [ -z "$missing" ]; then
+    if [ "$action" = check ] && ! is_recent; then
+        echo "tcalc needs GCC 16 or later, and ${CC:-cc} is version $(${CC:-cc} -dumpversion)." >&2
+        echo "Name another compiler as in: make CC=gcc-16 CXX=g++-16" >&2
+        exit 1
+    fi
     [ "$action" = check ] || echo "Every package that is needed is installed."
     exit 0
 fi

@@ -6,7 +6,7 @@
 #include "gpu/gpu.h"
 static const Backend *const gpu = &gpu_backend;
 #else
-static const Backend *const gpu = NULL;
+static const Backend *const gpu = nullptr;
 #endif
 
 int main(int argc, char **argv)

@@ -9,7 +9,7 @@ most_megabytes=60
 rm -rf "$folder"
 mkdir -p "$folder/lib" "$folder/tests/gpu"
 strip -o "$folder/tcalc" "$build/tcalc"
-cp "$build/builtins.json" "$root/scripts/gpu/check.py" "$root/scripts/gpu/timings.py" "$folder"
+cp "$build/builtins.json" "$root"/scripts/gpu/*.py "$folder"
 cp "$root/tests/probes.py" "$root/tests/sweep.py" "$folder/tests"
 cp -r "$root/tests/gpu/run.py" "$root/tests/gpu/cases" "$folder/tests/gpu"
 

@@ -3,7 +3,7 @@
 
 compare   every built-in on every dtype, and the scripts in tests/gpu/cases, against the CPU
 sanitize  those scripts under compute-sanitizer
-time      tcalc beside PyTorch and beside a copy on the device
+time      tcalc beside PyTorch and beside a copy on the device; $ROWS, a regular expression, picks
 
 With no argument, all three. Run it with the Python that has PyTorch.
 """
@@ -13,7 +13,6 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -30,7 +29,7 @@ SANITIZED = [
 SANITIZER_SECONDS = 90
 
 
-def tcalc_environment(cache: str) -> dict[str, str]:
+def tcalc_environment() -> dict[str, str]:
     """CUDA's libraries may be the toolkit's, or those that came with PyTorch."""
     wheels = sorted(Path(sysconfig.get_path("purelib")).glob("nvidia/*/lib"))
     folders = [HERE / "lib", os.environ.get("LD_LIBRARY_PATH"), CUDA_HOME / "lib64", *wheels]
@@ -38,7 +37,7 @@ def tcalc_environment(cache: str) -> dict[str, str]:
         **os.environ,
         "LD_LIBRARY_PATH": os.pathsep.join(str(folder) for folder in folders if folder),
         "OMP_WAIT_POLICY": "passive",
-        "XDG_CACHE_HOME": cache,
+        "XDG_CACHE_HOME": str(HERE / "cache"),
     }
 
 
@@ -70,7 +69,7 @@ def sanitize(environment: dict[str, str]) -> bool:
 def time_all(environment: dict[str, str]) -> bool:
     import timings  # PyTorch is slow to load, and only this step needs it
 
-    return timings.report(TCALC, environment)
+    return timings.report(TCALC, environment, os.environ.get("ROWS", ""))
 
 
 def main(chosen: list[str]) -> int:
@@ -78,18 +77,15 @@ def main(chosen: list[str]) -> int:
     if not set(chosen) <= set(steps):
         sys.exit(__doc__)
     failed = []
-    with tempfile.TemporaryDirectory() as cache:
-        environment = tcalc_environment(cache)
-        if subprocess.call(
-            [TCALC, "--device", "cuda", "assert sum(ones(9)) == 9"], env=environment
-        ):
-            return 1
-        for name in chosen or steps:
-            print(f"== {name}", flush=True)
-            start = time.monotonic()
-            if not steps[name](environment):
-                failed.append(name)
-            print(f"({time.monotonic() - start:.0f} s)", flush=True)
+    environment = tcalc_environment()
+    if subprocess.call([TCALC, "--device", "cuda", "assert sum(ones(9)) == 9"], env=environment):
+        return 1
+    for name in chosen or steps:
+        print(f"== {name}", flush=True)
+        start = time.monotonic()
+        if not steps[name](environment):
+            failed.append(name)
+        print(f"({time.monotonic() - start:.0f} s)", flush=True)
     print(f"FAILED: {', '.join(failed)}" if failed else "All passed.")
     return 1 if failed else 0
 

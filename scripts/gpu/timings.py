@@ -1,62 +1,57 @@
-"""tcalc beside PyTorch in eager mode, with the data on the device. Both times run from the call to
-the moment the device is idle."""
+"""tcalc beside PyTorch in eager mode, with the data on the device.
 
+Both are timed as tcalc's timeit does it: the median of samples that each queue runs for at least
+half a millisecond and end when the device is idle. Each result is first compared with the CPU's.
+"""
+
+import re
 import statistics
 import subprocess
 import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
 
 import torch
+from rows import GROUPS, SIZES, Row
 
-COMPLEX = ("complex64", "complex128")
-LONG = {name: (2**26,) for name in "zwu"}
-SQUARE = {name: (8192, 8192) for name in "zw"}
-
-
-@dataclass(frozen=True)
-class Row:
-    code: str  # reads the same in both languages
-    inputs: Mapping[str, tuple[int, ...]]
-    dtypes: tuple[str, ...] = COMPLEX
-    target: float | None = None  # times PyTorch's speed
-    passes: int = 0  # tensors of the size of z that must cross the bus, if that is the limit
+SECONDS, SHORTEST_SAMPLE = 0.05, 5e-4
+PROCESSES = 8  # that compile and check at once
+TOLERANCES = {"float16": 2e-3, "float32": 1e-4, "complex64": 1e-4}
 
 
-ROWS = [
-    Row("sqrt(z * conj(w) + u) / (z + 2)", LONG, target=3, passes=4),
-    Row("exp(1j * z) * w + u * 0.5", LONG, target=3, passes=4),
-    Row("log(z * z + 1) - tanh(w)", LONG, target=3, passes=3),
-    Row("sum(abs(z - w) ** 2)", LONG, target=3, passes=2),
-    Row("z + w", LONG, ("float16", "float32", *COMPLEX), passes=3),
-    Row("exp(z)", LONG, passes=2),
-    Row("z + w[0]", SQUARE, ("float32",), passes=2),
-    Row("z + w.T", SQUARE, ("float32", "complex64"), passes=3),
-    Row("sum(z, 0)", SQUARE, ("float32",), passes=1),
-    Row("sum(z, 1)", SQUARE, ("float32",), passes=1),
-    Row("argmax(z)", SQUARE, ("float32",), passes=1),
-    Row("cumsum(z, 0)", LONG, ("float32",), passes=2),
-    Row("z[z > 0]", LONG, ("float32",)),
-    Row("argsort(z)", {"z": (2**23,)}, ("float32",)),
-    Row("z @ w", {"z": (4096, 4096), "w": (4096, 4096)}, ("float32", *COMPLEX), target=0.95),
-    Row("z @ w", {"z": (2**18, 4, 4), "w": (2**18, 4, 4)}),
-    Row("fft(z)", {"z": (2**12, 2**12)}, target=0.95),
-    Row("solve(z, w)", {"z": (2048, 2048), "w": (2048, 16)}),
-    Row("inv(z)", {"z": (2**16, 4, 4)}),
-    Row("z * w + u", {name: (64,) for name in "zwu"}, ("complex64",)),
-]
+class Case(NamedTuple):
+    group: str
+    row: Row
+    dtype: str
+
+    def inputs(self) -> dict[str, str]:
+        used = " ".join([self.row.code, *self.row.inputs.values()])
+        return {n: code for n, code in self.row.inputs.items() if re.search(rf"\b{n}\b", used)}
+
+    def setup(self) -> list[str]:
+        names = {**SIZES, "t": self.dtype, **self.inputs()}
+        return [f"{name} = {code}" for name, code in names.items()]
+
+
+def seconds_for(work: Callable[[], Any], runs: int) -> float:
+    torch.cuda.synchronize()
+    start = time.perf_counter()
+    for _ in range(runs):
+        work()
+    torch.cuda.synchronize()
+    return time.perf_counter() - start
 
 
 def median_seconds(work: Callable[[], Any]) -> float:
-    times = []
-    for _ in range(15):
-        torch.cuda.synchronize()
-        start = time.perf_counter()
-        work()
-        torch.cuda.synchronize()
-        times.append(time.perf_counter() - start)
-    return statistics.median(times[3:])
+    work()
+    runs = 1
+    while seconds_for(work, runs) < SHORTEST_SAMPLE:
+        runs *= 2
+    samples: list[float] = []
+    while len(samples) < 3 or sum(samples) < SECONDS:
+        samples.append(seconds_for(work, runs))
+    return statistics.median(samples) / runs
 
 
 def copy_bandwidth() -> float:
@@ -65,44 +60,94 @@ def copy_bandwidth() -> float:
     return 2 * len(source) / median_seconds(lambda: target.copy_(source))
 
 
-def time_torch(row: Row, dtype: str) -> float:
-    names = {**vars(torch), **vars(torch.linalg), **vars(torch.fft)}
-    for name, shape in row.inputs.items():
-        names[name] = torch.randn(shape, dtype=getattr(torch, dtype), device="cuda")
-    code = compile(row.code, "row", "eval")
-    return median_seconds(lambda: eval(code, names))
+def time_torch(case: Case) -> tuple[float, Any]:
+    """The seconds, and the input z."""
+    names = {**vars(torch), **vars(torch.linalg), **vars(torch.fft), "polar": torch.polar}
+    with torch.device("cuda"):
+        exec("\n".join(case.setup()), names)
+    code = compile(case.row.torch or case.row.code, "row", "eval")
+    return median_seconds(lambda: eval(code, names)), names.get("z", names.get("k"))
 
 
-def time_tcalc(tcalc: str, environment: dict[str, str], row: Row, dtype: str) -> float | None:
-    setup = [f"{name} = randn({shape}, dtype={dtype})" for name, shape in row.inputs.items()]
-    program = "; ".join([*setup, f"warm = {row.code}", "del warm", f"timeit({row.code})"])
-    command = [tcalc, "--device", "cuda", program]
-    done = subprocess.run(command, env=environment, stdout=subprocess.PIPE, text=True, check=False)
-    return None if done.returncode else float(done.stdout)
+def error_statements(case: Case) -> list[str]:
+    """They leave in `answer` how far the GPU's result is from the CPU's, in proportion."""
+    widened = f"manual_seed(1); {{}} = cdouble(cpu({case.row.code}))"
+    return [
+        widened.format("ours"),
+        'set_default_device("cpu")',
+        *(f"{name} = cpu({name})" for name in case.inputs()),
+        widened.format("theirs"),
+        "answer = norm(flatten(ours - theirs)) / norm(flatten(theirs))",
+        "del ours, theirs",
+    ]
 
 
-def report(tcalc: str, environment: dict[str, str]) -> bool:
-    """Print the table; tell whether every row ran."""
+def time_statements(case: Case) -> list[str]:
+    return [f"answer = timeit({case.row.code}, seconds={SECONDS})"]
+
+
+def ask_tcalc(
+    tcalc: str,
+    environment: dict[str, str],
+    cases: dict[int, Case],
+    statements: Callable[[Case], list[str]],
+) -> dict[int, float]:
+    """One process serves them all, as starting CUDA is slow. A case that fails has no answer."""
+    lines = [
+        "; ".join(['set_default_device("cuda")', *case.setup(), *statements(case)])
+        + f"; print({number}, float(answer))"
+        for number, case in cases.items()
+    ]
+    command = [tcalc, "-q", "-i", "--no-init", "-p", "6"]
+    done = subprocess.run(
+        command, input="\n".join(lines), env=environment, stdout=subprocess.PIPE, text=True
+    )
+    return {int(n): float(answer) for n, answer in map(str.split, done.stdout.splitlines())}
+
+
+def table_line(case: Case, ours: float, bandwidth: float) -> str:
+    theirs, z = time_torch(case)
+    share = f"{case.row.passes * z.nbytes / ours / bandwidth:.0%}" if case.row.passes else ""
+    cells = [
+        f"`{case.row.code}`",
+        case.dtype,
+        " x ".join(map(str, z.shape)),
+        *(f"{1e3 * seconds:.3g}" for seconds in (ours, theirs)),
+        f"{theirs / ours:.2f}" + ("*" if theirs / ours < case.row.target else ""),
+        share,
+    ]
+    return f"| {' | '.join(cells)} |"
+
+
+def report(tcalc: str, environment: dict[str, str], pattern: str) -> bool:
+    """Print the rows whose group or code matches; tell whether all ran and were right."""
+    chosen = [
+        Case(group, row, dtype)
+        for group, rows in GROUPS.items()
+        for row in rows
+        if re.search(pattern, f"{group} {row.code}")
+        for dtype in row.dtypes
+    ]
+    cases = dict(enumerate(chosen))
+    shares = [{n: cases[n] for n in list(cases)[first::PROCESSES]} for first in range(PROCESSES)]
+    with ThreadPoolExecutor(PROCESSES) as pool:
+        found = pool.map(lambda some: ask_tcalc(tcalc, environment, some, error_statements), shares)
+    errors = {number: error for some in found for number, error in some.items()}
+    times = ask_tcalc(tcalc, environment, cases, time_statements)
+
     bandwidth = copy_bandwidth()
-    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}")
-    print(f"a copy on the device moves {bandwidth / 1e9:.0f} GB/s")
-    print(f"{'':58}{'tcalc ms':>9}{'torch ms':>9}{'ratio':>7}{'of copy':>8}  target")
-    complete = True
-    for row in ROWS:
-        for dtype in row.dtypes:
-            theirs = time_torch(row, dtype)
-            torch.cuda.empty_cache()
-            ours = time_tcalc(tcalc, environment, row, dtype)
-            if ours is None:
-                complete = False
-                continue
-            size = torch.Size(row.inputs["z"]).numel() * getattr(torch, dtype).itemsize
-            share = f"{row.passes * size / ours / bandwidth:.0%}" if row.passes else ""
-            missed = ", missed" if theirs / ours < (row.target or 0) else ""
-            print(
-                f"{row.code:32}{dtype:11}{'x'.join(map(str, row.inputs['z'])):15}"
-                f"{1e3 * ours:9.3f}{1e3 * theirs:9.3f}{theirs / ours:7.2f}{share:>8}  "
-                f"{row.target or ''}{missed}",
-                flush=True,
-            )
-    return complete
+    print(f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}.", end=" ")
+    print(f"A copy on the device moves {bandwidth / 1e9:.0f} GB/s. * marks a missed target.\n")
+    print("| expression | dtype | shape | tcalc ms | PyTorch ms | ratio | of copy |")
+    print("|---|---|---|--:|--:|--:|--:|")
+    all_right = True
+    for number, case in cases.items():
+        if number == 0 or case.group != cases[number - 1].group:
+            print(f"| **{case.group}** |")
+        if number in times:
+            print(table_line(case, times[number], bandwidth), flush=True)
+        error = errors.get(number, float("nan"))
+        if number not in times or not error <= TOLERANCES.get(case.dtype, 1e-12):
+            print(f"FAILED: {case.row.code} in {case.dtype}, with an error of {error}")
+            all_right = False
+    return all_right

@@ -33,6 +33,6 @@ $(BUILD)/language.dict: scripts/tools/write_dictionary.py $(BUILD)/builtins.json
 	$(BRIEFLY)python3 $^ > $@
 
 fuzz: $(BUILD)/language.dict | $(BUILD)/has-fuzz-packages
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang CXX=clang++ WERROR= \
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/fuzz CC=clang-22 CXX=clang++-22 WERROR= \
 	    CFLAGS='-O1 -g1 -fsanitize=fuzzer-no-link $(SANITIZERS) -D__SANITIZE_ADDRESS__' \
 	    VECTOR_FLAGS='-O0 -fno-sanitize=all' $(FUZZ:%=fuzz-run-%)

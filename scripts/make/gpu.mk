@@ -17,7 +17,7 @@ $(BUILD)/kernel_headers.c: $(KERNEL_HEADERS)
 	$(BRIEFLY){ echo 'const int header_count = $(words $^);'; \
 	  echo 'const char *const header_names[] = {$(patsubst src/%,"%"$(COMMA),$^)};'; \
 	  echo 'const char *const header_texts[] = {'; \
-	  for file in $^; do sed 's/[\\"]/\\&/g; s/.*/"&\\n"/' $$file; echo ,; done; \
+	  printf '(const char[]){\n#embed "%s"\n, 0},\n' $(abspath $^); \
 	  echo '};'; } > $@
 
 $(BUILD)/kernel_headers.o: $(BUILD)/kernel_headers.c
@@ -28,7 +28,7 @@ DOUBLE := $(BUILD)/gpu-double
 DOUBLE_SOURCE := tests/gpu/double
 DOUBLE_PRELUDE := $(addprefix $(DOUBLE_SOURCE)/,prelude.hpp threads.h compile.sh)
 DOUBLE_HEADERS := $(wildcard $(DOUBLE_SOURCE)/*.h $(DOUBLE_SOURCE)/*.inc)
-DOUBLE_LINK = $(CC) -std=gnu11 -O1 -g -fPIC -shared -fcf-protection=none $(DEFINES) $(WARNINGS) \
+DOUBLE_LINK = $(CC) -std=gnu23 -O1 -g -fPIC -shared -fcf-protection=none $(DEFINES) $(WARNINGS) \
               -Wl,-soname,$(@F) -o $@ $(filter %.c %.so.1,$^)
 
 $(DOUBLE)/prelude.hpp.gch: $(DOUBLE_PRELUDE) $(KERNEL_HEADERS)

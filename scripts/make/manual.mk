@@ -11,6 +11,3 @@ $(BUILD)/tcalc-language.7: scripts/tools/write_manual.py man/tcalc-language.7.in
 
 .PHONY: manual
 manual: $(BUILD)/tcalc-language.7
-
-# The help topics are built into the binary.
-$(BUILD)/src/repl/help.o: src/repl/topics.txt

@@ -6,7 +6,7 @@ KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o
 
 # GCC's vectoriser wants the straight code that the quick forms are written in. These passes would
 # turn its selections back into branches.
-ifeq ($(findstring clang,$(shell $(CC) --version)),)
+ifdef IS_GCC
 $(KERNEL_OBJECTS): VECTOR_FLAGS += -fno-thread-jumps -fno-tree-pre -fno-tree-sink -fno-split-paths
 endif
 
@@ -18,5 +18,5 @@ accuracy: $(BUILD)/apply_kernel peers
 	$(PEERS_PYTHON) scripts/accuracy.py $< $(ACCURACY)
 
 polynomials: peers
-	$(PEERS_PYTHON) scripts/polynomials.py | clang-format >$(BUILD)/polynomials.h
+	$(PEERS_PYTHON) scripts/polynomials.py | $(CLANG_FORMAT) >$(BUILD)/polynomials.h
 	mv $(BUILD)/polynomials.h src/engine/math/

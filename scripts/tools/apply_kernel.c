@@ -13,7 +13,7 @@ static bool apply(Kernel *kernel, size_t size, size_t count, int inputs, int out
 {
     size_t plane_size = (count + GROUP_SIZE) * size;
     char *data = calloc(MAX_PLANES, plane_size);
-    bool ok = data != NULL;
+    bool ok = data != nullptr;
     for (int plane = 0; ok && plane < inputs; plane++)
         ok = fread(data + plane * plane_size, size, count, stdin) == count;
     for (size_t start = 0; ok && start < count; start += BLOCK_SIZE) {
@@ -37,8 +37,8 @@ int main(int argc, char **argv)
                 strcmp(argv[2], lane_table[lane].name) != 0 || !scalar_op_has_lane(op, lane))
                 continue;
             return !apply(ISA_SELECT(kernel_table)->find(op, lane),
-                          (size_t)lane_table[lane].plane_size, strtoul(argv[3], NULL, 10),
-                          (int)strtol(argv[4], NULL, 10), (int)strtol(argv[5], NULL, 10));
+                          (size_t)lane_table[lane].plane_size, strtoul(argv[3], nullptr, 10),
+                          (int)strtol(argv[4], nullptr, 10), (int)strtol(argv[5], nullptr, 10));
         }
     }
     fputs("usage: apply_kernel OP LANE COUNT INPUTS OUTPUTS\n", stderr);

@@ -10,7 +10,7 @@ Engine *engine_new(const FrontEnd *front_end)
 {
     Engine *engine = calloc(1, sizeof *engine);
     if (!engine)
-        return NULL;
+        return nullptr;
     engine->context = context_new(front_end->cpu, front_end->gpu);
     engine->families = builtin_families;
     engine->front_families = front_end->families;
@@ -18,13 +18,13 @@ Engine *engine_new(const FrontEnd *front_end)
     engine->state = front_end->state;
     if (!graph_init(&engine->graph, &engine->context)) {
         free(engine);
-        return NULL;
+        return nullptr;
     }
     engine->answers[0] = global_named(engine, "ans");
     engine->answers[1] = global_named(engine, "_");
     if (engine->context.failed) {
         engine_free(engine);
-        return NULL;
+        return nullptr;
     }
     engine->answers[0]->is_looked_up = engine->answers[1]->is_looked_up = true;
     return engine;
@@ -34,7 +34,7 @@ void engine_free(Engine *engine)
 {
     if (!engine)
         return;
-    temporaries_drop(&engine->context, NULL);
+    temporaries_drop(&engine->context, nullptr);
     for (size_t index = 0; index < engine->global_count; index++) {
         value_release(engine->globals[index]->value);
         value_release(engine->globals[index]->predefined);
@@ -89,18 +89,18 @@ Script *engine_compile(Engine *engine, const ScriptText *text, bool *unfinished)
 {
     if (unfinished)
         *unfinished = false;
-    engine->context.place = (Place){0};
+    engine->context.place = (Place){};
     SourceText *source = source_text_add(&engine->context, &engine->sources, text->name, text->text,
                                          text->length, text->first_line ? text->first_line : 1);
-    Script *script = source ? script_compile(engine, source, false, unfinished) : NULL;
-    engine->context.place = (Place){0};
+    Script *script = source ? script_compile(engine, source, false, unfinished) : nullptr;
+    engine->context.place = (Place){};
     return script;
 }
 
 bool engine_run(Engine *engine, const Script *script)
 {
     bool succeeded = script_run(engine, script);
-    engine->context.place = (Place){0};
+    engine->context.place = (Place){};
     return succeeded;
 }
 
@@ -150,7 +150,7 @@ bool global_holds(const Global *global, const Node *tensor)
 
 bool engine_bind(Engine *engine, const char *name, Value value)
 {
-    Global *global = engine->context.failed ? NULL : global_named(engine, name);
+    Global *global = engine->context.failed ? nullptr : global_named(engine, name);
     if (!global)
         return false;
     if (value.kind == VALUE_TENSOR && !value.tensor->name)

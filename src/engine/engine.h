@@ -1,5 +1,5 @@
 /* What a front end needs: run program text, bind and list variables, and read the built-in table.
- * A function that returns false or NULL has failed the engine's context. */
+ * A function that returns false or null has failed the engine's context. */
 #pragma once
 
 #include <stdio.h>
@@ -16,12 +16,12 @@ typedef bool ShowFunction(void *state, Value value, bool is_last);
 
 typedef struct FrontEnd {
     const Backend *cpu, *gpu;
-    const Family *families; /* built-ins of its own; ends with one of zeros; may be NULL */
+    const Family *families; /* built-ins of its own; ends with one of zeros; may be null */
     ShowFunction *show;
     void *state;
 } FrontEnd;
 
-/* NULL if there is no memory for it. */
+/* Null if there is no memory for it. */
 Engine *engine_new(const FrontEnd *front_end);
 void engine_free(Engine *engine);
 
@@ -49,7 +49,7 @@ typedef struct ScriptText {
     int first_line;
 } ScriptText;
 
-/* If `unfinished` is given and more lines could complete the text, sets it and returns NULL with
+/* If `unfinished` is given and more lines could complete the text, sets it and returns null with
  * no error. */
 Script *engine_compile(Engine *engine, const ScriptText *text, bool *unfinished);
 bool engine_run(Engine *engine, const Script *script);
@@ -71,7 +71,7 @@ void engine_report(Engine *engine, FILE *output, bool colour);
 
 bool engine_bind(Engine *engine, const char *name, Value value);
 
-/* The same in two steps, for a variable that is bound again and again. NULL on failure. */
+/* The same in two steps, for a variable that is bound again and again. Null on failure. */
 typedef struct Global Global;
 Global *engine_global(Engine *engine, const char *name);
 void global_bind(Global *global, Value value);
@@ -84,11 +84,11 @@ bool engine_provide(Engine *engine, const char *name, Provider *provide, void *s
 /* Walks the global variables; start with *cursor = 0. */
 bool engine_next_variable(Engine *engine, int *cursor, const char **name, Value *value);
 
-/* The engine's families, then the front end's; NULL past the last. */
+/* The engine's families, then the front end's; null past the last. */
 const Family *engine_family(Engine *engine, int index);
 const Builtin *engine_find_builtin(Engine *engine, const char *name);
 
-/* Keywords and the names of constants and dtypes; NULL past the last. */
+/* Keywords and the names of constants and dtypes; null past the last. */
 const char *engine_reserved_word(int index);
 
 /* Writes a value on one line, as print() does, or in the plain format on lines of its own. */

@@ -4,9 +4,8 @@
 #include "gpu/routines.h"
 
 /* The output already holds the result. */
-static void attach(Job *job, const RoutineCall *call)
+static void attach(Job *, const RoutineCall *)
 {
-    (void)job, (void)call;
 }
 
 static GpuRoutine *const routines[ROUTINE_COUNT] = {
@@ -37,7 +36,7 @@ static bool run_routine(Context *context, const RoutineCall *call)
 
 static RoutineFunction *find_routine(const RoutineCall *call)
 {
-    return routines[call->routine] ? run_routine : NULL;
+    return routines[call->routine] ? run_routine : nullptr;
 }
 
 const Backend gpu_backend = {

@@ -27,21 +27,21 @@ cublasHandle_t cublas_handle(Job *job)
 {
     Handle *kept = job_attachment(job, sizeof *kept, destroy_handle);
     if (!kept || !library_open(job->context, &library))
-        return NULL;
+        return nullptr;
     if (kept->handle)
         return kept->handle;
 
     /* The default mode uses no TF32; the flag keeps partial sums of 16-bit floats in 32 bits. */
     int mode = CUBLAS_DEFAULT_MATH | CUBLAS_MATH_DISALLOW_REDUCED_PRECISION_REDUCTION;
-    cublasHandle_t handle = NULL;
+    cublasHandle_t handle = nullptr;
     job_trim(job);
     if (!cublas_check(job, cublas.cublasCreate(&handle)))
-        return NULL;
+        return nullptr;
     if (cublas_check(job, cublas.cublasSetMathMode(handle, (cublasMath_t)mode)))
         kept->handle = handle;
     else
         cublas.cublasDestroy(handle);
-    return job_failed(job) ? NULL : handle;
+    return job_failed(job) ? nullptr : handle;
 }
 
 cudaDataType library_type(Dtype dtype)

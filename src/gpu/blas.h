@@ -19,7 +19,7 @@ typedef struct Cublas {
 
 extern Cublas cublas;
 
-/* NULL if the job has failed, now or before. */
+/* Null if the job has failed, now or before. */
 cublasHandle_t cublas_handle(Job *job);
 
 bool cublas_check(Job *job, cublasStatus_t status);

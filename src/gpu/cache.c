@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <limits.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -33,7 +32,7 @@ static bool entry_path(char path[PATH_MAX], const char *key, const char *suffix)
 
 static Image read_file(const char *path)
 {
-    Image whole = {0};
+    Image whole = {};
     struct stat status;
     FILE *file = fopen(path, "rbe");
     if (!file)
@@ -47,7 +46,7 @@ static Image read_file(const char *path)
 Image cache_read(const char *key)
 {
     char path[PATH_MAX];
-    Image whole = entry_path(path, key, "") ? read_file(path) : (Image){0};
+    Image whole = entry_path(path, key, "") ? read_file(path) : (Image){};
     size_t key_size = strlen(key), trailer = key_size + sizeof(uint64_t);
     if (whole.size > trailer) {
         Image image = {whole.bytes, whole.size - trailer};
@@ -57,7 +56,7 @@ Image cache_read(const char *key)
             return image;
     }
     free(whole.bytes);
-    return (Image){0};
+    return (Image){};
 }
 
 static bool write_all(int file, const void *bytes, size_t size)

@@ -13,7 +13,7 @@ typedef struct Image {
     size_t size;
 } Image;
 
-/* The bytes are NULL if there is no sound entry. */
+/* The bytes are null if there is no sound entry. */
 Image cache_read(const char *key);
 
 void cache_write(const char *key, Image image);

@@ -17,7 +17,7 @@ static CUdeviceptr address_of(const void *device_memory)
 
 static const char *describe(CUresult result)
 {
-    const char *text = NULL;
+    const char *text = nullptr;
     driver.cuGetErrorString(result, &text);
     return text ? text : "unknown error";
 }
@@ -54,13 +54,13 @@ static int start_driver(Context *context)
 
 int gpu_count_devices(void)
 {
-    Context ignored = context_new(NULL, NULL);
+    Context ignored = context_new(nullptr, nullptr);
     return start_driver(&ignored);
 }
 
 bool job_wait(Job *job)
 {
-    return job_check(job, driver.cuStreamSynchronize(NULL), "finish its work");
+    return job_check(job, driver.cuStreamSynchronize(nullptr), "finish its work");
 }
 
 void job_trim(Job *job)
@@ -72,11 +72,11 @@ void job_trim(Job *job)
 static void *take_memory(Job *job, size_t size)
 {
     if (!job->gpu || job_failed(job))
-        return NULL;
+        return nullptr;
     CUdeviceptr address = 0;
     CUresult result = CUDA_ERROR_OUT_OF_MEMORY;
     if (size <= job->gpu->memory)
-        result = driver.cuMemAllocAsync(&address, size ? size : 1, NULL);
+        result = driver.cuMemAllocAsync(&address, size ? size : 1, nullptr);
     if (result == CUDA_ERROR_OUT_OF_MEMORY) {
         /* The pool keeps what it gathered in the attempt, which other programs may need. */
         job_trim(job);
@@ -87,15 +87,15 @@ static void *take_memory(Job *job, size_t size)
                      size_text((double)available).text, size_text((double)total).text);
     }
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): the driver's addresses are integers */
-    return job_check(job, result, "allocate memory") ? (void *)(uintptr_t)address : NULL;
+    return job_check(job, result, "allocate memory") ? (void *)(uintptr_t)address : nullptr;
 }
 
 static void close_device(Gpu *gpu)
 {
     driver.cuCtxSetCurrent(gpu->context);
     if (gpu->flag)
-        driver.cuMemFreeAsync(address_of(gpu->flag), NULL);
-    driver.cuStreamSynchronize(NULL);
+        driver.cuMemFreeAsync(address_of(gpu->flag), nullptr);
+    driver.cuStreamSynchronize(nullptr);
     while (gpu->attachments) {
         Attachment *attachment = gpu->attachments;
         gpu->attachments = attachment->next;
@@ -103,7 +103,7 @@ static void close_device(Gpu *gpu)
         free(attachment);
     }
     driver.cuDevicePrimaryCtxRelease(gpu->device);
-    *gpu = (Gpu){0};
+    *gpu = (Gpu){};
 }
 
 static CUresult set_up_device(Gpu *gpu)
@@ -138,7 +138,7 @@ static void open_device(Job *job, int number)
         return;
     }
     Gpu *gpu = job->gpu = &gpus[number];
-    CUcontext context = NULL;
+    CUcontext context = nullptr;
     if (!job_check(job, driver.cuDeviceGet(&gpu->device, number), "open the device") ||
         !job_check(job, driver.cuDevicePrimaryCtxRetain(&context, gpu->device), "open the device"))
         return;
@@ -166,7 +166,7 @@ Job job_begin(Context *context, Device device)
 bool job_end(Job *job)
 {
     while (job->scratch_count)
-        driver.cuMemFreeAsync(address_of(job->scratch[--job->scratch_count]), NULL);
+        driver.cuMemFreeAsync(address_of(job->scratch[--job->scratch_count]), nullptr);
     return !job_failed(job);
 }
 
@@ -182,14 +182,15 @@ void *job_scratch(Job *job, size_t size)
 void job_clear(Job *job, void *device_memory, size_t size)
 {
     if (!job_failed(job))
-        job_check(job, driver.cuMemsetD8Async(address_of(device_memory), 0, size, NULL),
+        job_check(job, driver.cuMemsetD8Async(address_of(device_memory), 0, size, nullptr),
                   "clear memory");
 }
 
 void job_duplicate(Job *job, void *target, const void *source, size_t size)
 {
     if (!job_failed(job))
-        job_check(job, driver.cuMemcpyDtoDAsync(address_of(target), address_of(source), size, NULL),
+        job_check(job,
+                  driver.cuMemcpyDtoDAsync(address_of(target), address_of(source), size, nullptr),
                   "copy memory");
 }
 
@@ -211,7 +212,7 @@ int job_take_flag(Job *job)
 void *job_attachment(Job *job, size_t size, void (*destroy)(Attachment *))
 {
     if (job_failed(job))
-        return NULL;
+        return nullptr;
     Attachment *attachment = job->gpu->attachments;
     while (attachment && attachment->destroy != destroy)
         attachment = attachment->next;
@@ -235,7 +236,7 @@ static void destroy_buffer(Buffer *buffer)
 {
     CUcontext context = gpus[buffer->device - DEVICE_CUDA].context;
     if (context && driver.cuCtxSetCurrent(context) == CUDA_SUCCESS)
-        driver.cuMemFreeAsync(address_of(buffer->data), NULL);
+        driver.cuMemFreeAsync(address_of(buffer->data), nullptr);
     pool_give(buffer, sizeof *buffer);
 }
 
@@ -243,13 +244,13 @@ Buffer *gpu_allocate(Context *context, Device device, size_t size)
 {
     Buffer *buffer = pool_take(context, sizeof *buffer);
     if (!buffer)
-        return NULL;
+        return nullptr;
     Job job = job_begin(context, device);
     *buffer = (Buffer){1, device, true, size, take_memory(&job, size), destroy_buffer};
     if (job_end(&job))
         return buffer;
     pool_give(buffer, sizeof *buffer);
-    return NULL;
+    return nullptr;
 }
 
 bool gpu_transfer(Context *context, Tensor *target, const Tensor *source)

@@ -44,7 +44,7 @@ struct Attachment {
 
 struct Gpu {
     CUdevice device;
-    CUcontext context; /* NULL unless it is open */
+    CUcontext context; /* Null unless it is open */
     CUmemoryPool pool;
     int architecture; /* 90 for sm_90 */
     size_t memory;

@@ -78,9 +78,9 @@ static bool make_plan(Job *job, Plan *plan)
         return false;
     /* With no embedding given, the data is dense and the strides and distances are not read. */
     if (check(job, cufft.cufftSetAutoAllocation(plan->handle, false)) &&
-        check(job, cufft.cufftXtMakePlanMany(plan->handle, (int)problem.rank, problem.sizes, NULL,
-                                             1, 1, library_type(problem.input), NULL, 1, 1,
-                                             library_type(problem.output), problem.batch,
+        check(job, cufft.cufftXtMakePlanMany(plan->handle, (int)problem.rank, problem.sizes,
+                                             nullptr, 1, 1, library_type(problem.input), nullptr, 1,
+                                             1, library_type(problem.output), problem.batch,
                                              &plan->work_size,
                                              library_type(dtype_to_complex(problem.input)))))
         return true;
@@ -92,7 +92,7 @@ static const Plan *find_plan(Job *job, Problem problem)
 {
     Plans *plans = job_attachment(job, sizeof *plans, destroy_plans);
     if (!plans || !library_open(job->context, &library))
-        return NULL;
+        return nullptr;
     int index = 0;
     while (index < plans->count && memcmp(&plans->at[index].problem, &problem, sizeof problem) != 0)
         index++;
@@ -100,7 +100,7 @@ static const Plan *find_plan(Job *job, Problem problem)
     if (index < plans->count) {
         plan = plans->at[index];
     } else if (!make_plan(job, &plan)) {
-        return NULL;
+        return nullptr;
     } else if (plans->count < MOST_PLANS) {
         plans->count++;
     } else {

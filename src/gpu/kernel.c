@@ -22,7 +22,7 @@ static Library library = {"libnvrtc.so.13", "the CUDA Toolkit 13", NVRTC_FUNCTIO
 
 /* Contracting to FMA would round differently from the CPU. One cache, tcalc's, is enough. */
 #define COMPILER_OPTIONS \
-    "--std=c++17", "--device-as-default-execution-space", "--fmad=false", "--no-cache"
+    "--std=c++20", "--device-as-default-execution-space", "--fmad=false", "--no-cache"
 
 enum { BUCKETS = 256 };
 
@@ -54,7 +54,7 @@ static void destroy_modules(Attachment *attachment)
 static void report_failure(Job *job, nvrtcProgram program, nvrtcResult result)
 {
     size_t size = 0;
-    char *log = NULL;
+    char *log = nullptr;
     if (program && nvrtc.nvrtcGetProgramLogSize(program, &size) == NVRTC_SUCCESS && size > 1 &&
         (log = calloc(size, 1)))
         nvrtc.nvrtcGetProgramLog(program, log);
@@ -67,8 +67,8 @@ static Image compile(Job *job, const char *text)
     char target[40];
     snprintf(target, sizeof target, "--gpu-architecture=sm_%d", job->gpu->architecture);
     const char *options[] = {target, COMPILER_OPTIONS};
-    nvrtcProgram program = NULL;
-    Image image = {0};
+    nvrtcProgram program = nullptr;
+    Image image = {};
     nvrtcResult result = nvrtc.nvrtcCreateProgram(&program, text, "kernel.cu", header_count,
                                                   header_texts, header_names);
     if (!result)
@@ -101,20 +101,20 @@ static char *cache_key(Job *job, const char *text)
             hash_texts(hash_texts(0, options, COUNT_OF(options)), header_texts, header_count);
     int major = 0, minor = 0;
     nvrtc.nvrtcVersion(&major, &minor);
-    char *key = NULL;
+    char *key = nullptr;
     if (asprintf(&key, "NVRTC %d.%d, sm_%d, %016" PRIx64 "\n%s", major, minor,
                  job->gpu->architecture, surroundings, text) >= 0)
         return key;
     context_fail(job->context, "out of memory");
-    return NULL;
+    return nullptr;
 }
 
 static CUmodule load(Job *job, const char *text)
 {
-    char *key = library_open(job->context, &library) ? cache_key(job, text) : NULL;
+    char *key = library_open(job->context, &library) ? cache_key(job, text) : nullptr;
     if (!key)
-        return NULL;
-    CUmodule handle = NULL;
+        return nullptr;
+    CUmodule handle = nullptr;
     Image image = cache_read(key);
     bool is_new = !image.bytes;
     if (is_new)
@@ -131,7 +131,7 @@ static Module *find_module(Job *job, const char *text)
 {
     Modules *modules = job_attachment(job, sizeof *modules, destroy_modules);
     if (!modules)
-        return NULL;
+        return nullptr;
     size_t size = strlen(text) + 1;
     Module **bucket = &modules->buckets[hash_bytes(0, text, size) % BUCKETS];
     for (Module *module = *bucket; module; module = module->next)
@@ -140,11 +140,11 @@ static Module *find_module(Job *job, const char *text)
 
     Module *module = memory_allocate(job->context, 1, sizeof *module + size);
     if (!module)
-        return NULL;
+        return nullptr;
     *module = (Module){*bucket, load(job, text)};
     if (job_failed(job)) {
         free(module);
-        return NULL;
+        return nullptr;
     }
     memcpy(module->text, text, size);
     return *bucket = module;
@@ -152,11 +152,11 @@ static Module *find_module(Job *job, const char *text)
 
 CUfunction kernel_find(Job *job, const char *text, const char *name)
 {
-    CUfunction kernel = NULL;
+    CUfunction kernel = nullptr;
     Module *module = find_module(job, text);
     if (module)
         job_check(job, driver.cuModuleGetFunction(&kernel, module->handle, name), "load a kernel");
-    return job_failed(job) ? NULL : kernel;
+    return job_failed(job) ? nullptr : kernel;
 }
 
 void kernel_launch(Job *job, CUfunction kernel, int64_t blocks, const void *arguments)
@@ -166,8 +166,8 @@ void kernel_launch(Job *job, CUfunction kernel, int64_t blocks, const void *argu
     void *parameters[] = {(void *)arguments};
     if (!job_failed(job) && blocks > 0)
         job_check(job,
-                  driver.cuLaunchKernel(kernel, (unsigned)blocks, 1, 1, BLOCK, 1, 1, 0, NULL,
-                                        parameters, NULL),
+                  driver.cuLaunchKernel(kernel, (unsigned)blocks, 1, 1, BLOCK, 1, 1, 0, nullptr,
+                                        parameters, nullptr),
                   "launch a kernel");
 }
 

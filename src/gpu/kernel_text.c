@@ -253,11 +253,11 @@ static void print_program(FILE *text, const Program *program, const Packing *pac
 {
     const Instruction *reduction = packing->reduction;
     if (reduction)
-        fprintf(text, "%stypedef %s Result;\nenum { RESULT = %d };\n",
+        fprintf(text, "%stypedef %s Result;\nconstexpr int RESULT = %d;\n",
                 reducer_text(reduction->reduction, reduction->lane).text,
                 type_names[result_dtype(reduction)], reduction->slot);
     fprintf(text,
-            "enum { OPERANDS = %d, CONSTANTS = %d, AXES = %d, WIDTH = %d, GROUPS = %d };\n"
+            "constexpr int OPERANDS = %d, CONSTANTS = %d, AXES = %d, WIDTH = %d, GROUPS = %d;\n"
             "#include \"gpu/device/walk.cuh\"\n"
             "struct Body {\n",
             at_least_one(program->operand_count), at_least_one(program->constant_count), axes,
@@ -273,7 +273,7 @@ static void print_program(FILE *text, const Program *program, const Packing *pac
 char *kernel_text_of_program(Context *context, const Program *program, const Packing *packing,
                              int axes)
 {
-    char *source = NULL;
+    char *source = nullptr;
     size_t size = 0;
     FILE *text = open_memstream(&source, &size);
     if (text) {
@@ -284,5 +284,5 @@ char *kernel_text_of_program(Context *context, const Program *program, const Pac
     }
     free(source);
     context_fail(context, "out of memory");
-    return NULL;
+    return nullptr;
 }

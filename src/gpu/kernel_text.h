@@ -11,7 +11,7 @@ typedef struct Packing {
     uint8_t sizes[MAX_OPERANDS]; /* of an element, for operands that are loaded or stored; or 0 */
     DimSet stored, walked;       /* a bit for each operand; walked ones are packed or positions */
     bool checks;
-    const Instruction *reduction; /* or NULL */
+    const Instruction *reduction; /* or null */
 } Packing;
 
 Packing packing_of(const Program *program);
@@ -22,7 +22,7 @@ static inline int at_least_one(int count)
     return count > 0 ? count : 1;
 }
 
-/* The text of the kernel "run_program", for up to `axes` axes. From malloc; NULL on failure. */
+/* The text of the kernel "run_program", for up to `axes` axes. From malloc; null on failure. */
 char *kernel_text_of_program(Context *context, const Program *program, const Packing *packing,
                              int axes);
 

@@ -217,7 +217,7 @@ static void find_kernel(Job *job, CompiledProgram *compiled, const Program *prog
 
 static void run_program(Job *job, Launch *launch)
 {
-    CompiledProgram *compiled = job_failed(job) ? NULL : compiled_of(job, launch->program);
+    CompiledProgram *compiled = job_failed(job) ? nullptr : compiled_of(job, launch->program);
     if (!compiled)
         return;
     const Packing *packing = &compiled->packing;

@@ -35,7 +35,7 @@ static void solve_each(Job *job, Matrices a, Matrices b, int *infos)
     if (!solver)
         return;
     cudaDataType type = library_type(a.dtype);
-    Workspace work = {0};
+    Workspace work = {};
     solver_check(job, cusolver.cusolverDnXgetrf_bufferSize(solver->handle, solver->parameters, n, n,
                                                            type, a.data, n, type, &work.device_size,
                                                            &work.host_size));
@@ -103,7 +103,7 @@ static void cholesky_each(Job *job, const Solver *solver, Matrices a, int *infos
 {
     int64_t n = a.rows;
     cudaDataType type = library_type(a.dtype);
-    Workspace work = {0};
+    Workspace work = {};
     solver_check(job, cusolver.cusolverDnXpotrf_bufferSize(
                           solver->handle, solver->parameters, CUBLAS_FILL_MODE_LOWER, n, type,
                           a.data, n, type, &work.device_size, &work.host_size));

@@ -64,7 +64,7 @@ static void multiply_fused(Job *job, const Product *product)
 /* Replaces a factor by a row-major copy, conjugated if it was to be. Broadcasting is kept. */
 static void pack(Job *job, const Product *product, Factor *factor, int64_t rows, int64_t columns)
 {
-    Factor packed = {factor->dtype, false, NULL, columns, 1};
+    Factor packed = {factor->dtype, false, nullptr, columns, 1};
     Dims shape = after_batch(product, product->batch_shape, 2, (int64_t[]){rows, columns});
     int64_t count = rows * columns;
     for (int dim = product->batch_rank - 1; dim >= 0; dim--) {

@@ -34,9 +34,9 @@ static void scan(Job *job, ScanArguments arguments, Reduction reduction, Dtype i
         Dtype total = total_dtype(reduction, lane_of(output));
         arguments.totals = job_scratch(job, (size_t)(lines * arguments.chunks * dtype_size(total)));
         ScanArguments totalling = arguments;
-        totalling.output = NULL;
+        totalling.output = nullptr;
         kernel_launch(job, kernel, blocks, &totalling);
-        ScanArguments of_totals = {arguments.totals, arguments.totals, NULL,
+        ScanArguments of_totals = {arguments.totals, arguments.totals, nullptr,
                                    arguments.outer,  arguments.chunks, arguments.inner};
         scan(job, of_totals, reduction, total, total);
     }
@@ -62,7 +62,7 @@ void gpu_scan(Job *job, const RoutineCall *call)
 int64_t *count_running(Job *job, const Tensor *mask)
 {
     int64_t *counts = job_scratch(job, (size_t)mask->count * sizeof *counts);
-    scan(job, (ScanArguments){tensor_data(mask), counts, NULL, 1, mask->count, 1}, REDUCE_SUM,
+    scan(job, (ScanArguments){tensor_data(mask), counts, nullptr, 1, mask->count, 1}, REDUCE_SUM,
          DTYPE_BOOL, DTYPE_INT64);
     return counts;
 }

@@ -46,10 +46,10 @@ Planes sketch_load(Sketch *sketch, Dtype dtype, const void *data, const int64_t 
 {
     Instruction load = {ACTION_LOAD, lane_of(dtype), .dtype = dtype,
                         .slot = add_operand(sketch, data, strides)};
-    Planes value = append(sketch, load, (Planes){load.lane, NO_PLANE, NO_PLANE}, NULL);
+    Planes value = append(sketch, load, (Planes){load.lane, NO_PLANE, NO_PLANE}, nullptr);
     if (conjugate && dtype_is_complex(dtype)) {
         Planes imaginary = {lane_table[value.lane].plane, value.im, NO_PLANE};
-        value.im = sketch_apply(sketch, OP_NEG, imaginary, NULL).re;
+        value.im = sketch_apply(sketch, OP_NEG, imaginary, nullptr).re;
     }
     return value;
 }
@@ -58,21 +58,21 @@ void sketch_store(Sketch *sketch, Planes value, Dtype dtype, void *data, const i
 {
     int slot = add_operand(sketch, data, strides);
     append(sketch, (Instruction){ACTION_STORE, value.lane, .dtype = dtype, .slot = slot}, value,
-           NULL);
+           nullptr);
 }
 
 void sketch_sum(Sketch *sketch, Planes value, void *data, const int64_t *strides)
 {
     int slot = add_operand(sketch, data, strides);
     append(sketch, (Instruction){ACTION_REDUCE, value.lane, .reduction = REDUCE_SUM, .slot = slot},
-           value, NULL);
+           value, nullptr);
 }
 
 void sketch_run(Job *job, Sketch *sketch)
 {
     size_t code_size = (size_t)sketch->length * sizeof *sketch->code;
     Program *program =
-        job_failed(job) ? NULL : memory_allocate(job->context, 1, sizeof *program + code_size);
+        job_failed(job) ? nullptr : memory_allocate(job->context, 1, sizeof *program + code_size);
     if (!program)
         return;
     *program = (Program){2 * sketch->length, sketch->layout.operand_count, .cost = sketch->length,

@@ -37,7 +37,7 @@ const Solver *solver_open(Job *job)
 {
     Solver *solver = job_attachment(job, sizeof *solver, destroy_solver);
     if (!solver || solver->jacobi || !library_open(job->context, &library))
-        return job_failed(job) ? NULL : solver;
+        return job_failed(job) ? nullptr : solver;
     job_trim(job);
     Solver fresh = {solver->attachment};
     cusolverDnHandle_t handle;
@@ -51,7 +51,7 @@ const Solver *solver_open(Job *job)
         fresh.jacobi = jacobi;
     if (job_failed(job)) {
         destroy_solver(&fresh.attachment);
-        return NULL;
+        return nullptr;
     }
     *solver = fresh;
     return solver;

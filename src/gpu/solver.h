@@ -45,7 +45,7 @@ typedef struct Solver {
     gesvdjInfo_t jacobi;
 } Solver;
 
-/* NULL if the job has failed, now or before. */
+/* Null if the job has failed, now or before. */
 const Solver *solver_open(Job *job);
 
 bool solver_check(Job *job, cusolverStatus_t status);

@@ -7,7 +7,7 @@ Entry *sort_entries(Job *job, const Tensor *x, int64_t length, bool descending)
 {
     KernelText source = kernel_text_for("sort", x->dtype);
     size_t size = (size_t)x->count * sizeof(Entry);
-    Entry *spare = length > SORT_RUN ? job_scratch(job, size) : NULL;
+    Entry *spare = length > SORT_RUN ? job_scratch(job, size) : nullptr;
     int64_t runs = pieces_of(length, SORT_RUN);
     SortArguments arguments = {.elements = tensor_data(x),
                                .to = job_scratch(job, size),
@@ -36,7 +36,7 @@ void gpu_sort(Job *job, const RoutineCall *call)
     const SortOptions *options = call->options;
     const Tensor *x = call->inputs[0], *output = call->outputs[0];
     StretchArguments arguments = {
-        .elements = options->indices ? NULL : tensor_data(x),
+        .elements = options->indices ? nullptr : tensor_data(x),
         .entries = sort_entries(job, x, row_length(x), options->descending),
         .output = tensor_data(output),
         .count = output->count,

@@ -61,8 +61,8 @@ void gpu_eigh(Job *job, const RoutineCall *call)
     int most = a.rows <= LARGEST_BATCHED_EIGH ? MOST_IN_BATCH : 1, share;
     for (int64_t first = 0; (share = solver_share(job, a, first, most)); first += share) {
         Job part = job_begin(job->context, job->device);
-        Workspace work = {0};
-        call_eigh(&part, solver, call, a, first, share, &work, NULL);
+        Workspace work = {};
+        call_eigh(&part, solver, call, a, first, share, &work, nullptr);
         workspace_take(&part, &work);
         if (!job_failed(&part))
             call_eigh(&part, solver, call, a, first, share, &work, infos);
@@ -116,7 +116,7 @@ static void call_gesvd(Job *job, const Solver *solver, const RoutineCall *call, 
     int *infos = infos_new(job, a.count);
     if (!infos)
         return;
-    Workspace work = {0};
+    Workspace work = {};
     solver_check(job, cusolver.cusolverDnXgesvd_bufferSize(
                           solver->handle, solver->parameters, which, which, m, n, type, a.data, m,
                           real, values_at(call->outputs[0], 0), type, u.data, m, type, vh.data, n,
@@ -126,8 +126,8 @@ static void call_gesvd(Job *job, const Solver *solver, const RoutineCall *call, 
         solver_check(job, cusolver.cusolverDnXgesvd(
                               solver->handle, solver->parameters, which, which, m, n, type,
                               matrices_at(a, index), m, real, values_at(call->outputs[0], index),
-                              type, u.data ? matrices_at(u, index) : NULL, m, type,
-                              u.data ? matrices_at(vh, index) : NULL, n, type, work.device,
+                              type, u.data ? matrices_at(u, index) : nullptr, m, type,
+                              u.data ? matrices_at(vh, index) : nullptr, n, type, work.device,
                               work.device_size, work.host, work.host_size, infos + index));
     workspace_free(job, &work);
     infos_check(job, call, infos, DEFECT_NO_CONVERGENCE);
@@ -135,7 +135,7 @@ static void call_gesvd(Job *job, const Solver *solver, const RoutineCall *call, 
 
 static void svd_each(Job *job, const Solver *solver, const RoutineCall *call)
 {
-    Matrices a = matrices_of(call->inputs[0]), u = {0}, vh = {0};
+    Matrices a = matrices_of(call->inputs[0]), u = {}, vh = {};
     if (call->outputs[1]) {
         u = matrices_of(call->outputs[1]);
         vh = matrices_of(call->outputs[2]);
@@ -157,7 +157,7 @@ static void svd_each(Job *job, const Solver *solver, const RoutineCall *call)
 
 void gpu_svd(Job *job, const RoutineCall *call)
 {
-    const Solver *solver = solver_screen(job, call) ? solver_open(job) : NULL;
+    const Solver *solver = solver_screen(job, call) ? solver_open(job) : nullptr;
     if (!solver)
         return;
     Matrices a = matrices_of(call->inputs[0]);

@@ -19,7 +19,7 @@ static void offer(Search *search, const char *name, size_t length, int suffix)
         return;
     Context *context = engine_context(search->engine);
     Completions *found = &search->found;
-    char *copy = NULL;
+    char *copy = nullptr;
     if (memory_reserve(context, &found->at, &found->capacity, found->count + 1, sizeof(char *)))
         copy = strndup(name, length);
     context->failed = false;
@@ -61,27 +61,27 @@ static void offer_words(Search *search, const char *(*word_at)(int index))
 static const char *property(int index)
 {
     static const char *const names[] = {"shape", "dtype", "ndim", "device", "real", "imag",
-                                        "T",     "mT",    "H",    "mH",     NULL};
+                                        "T",     "mT",    "H",    "mH",     nullptr};
     return names[index];
 }
 
 static const char *dtype_word(int index)
 {
-    return index < DTYPE_COUNT ? dtype_name(index) : NULL;
+    return index < DTYPE_COUNT ? dtype_name(index) : nullptr;
 }
 
-/* The built-in whose parentheses are open at `end`, or NULL. */
+/* The built-in whose parentheses are open at `end`, or null. */
 static const Builtin *enclosing_call(Engine *engine, const char *line, int end)
 {
     for (int depth = 0; depth >= 0; depth += !!strchr(")]", line[end]) - !!strchr("([", line[end]))
         if (end-- == 0)
-            return NULL;
+            return nullptr;
     int begin = end;
     while (begin > 0 && (isalnum((unsigned char)line[begin - 1]) || line[begin - 1] == '_'))
         begin--;
     char name[64];
     snprintf(name, sizeof name, "%.*s", end - begin, line + begin);
-    return line[end] == '(' ? engine_find_builtin(engine, name) : NULL;
+    return line[end] == '(' ? engine_find_builtin(engine, name) : nullptr;
 }
 
 /* Those with defaults, which are the ones that people write by name. */
@@ -113,7 +113,7 @@ Completions completions_find(Engine *engine, const char *line, int start, const 
         offer_words(&search, dtype_word);
     } else {
         const Builtin *call =
-            previous == ',' || previous == '(' ? enclosing_call(engine, line, start) : NULL;
+            previous == ',' || previous == '(' ? enclosing_call(engine, line, start) : nullptr;
         if (call)
             offer_parameters(&search, call);
         if (*word) {

@@ -66,7 +66,7 @@ static void read_run(Display *display, Node *vector, int64_t start, int64_t coun
 {
     Graph *graph = display->graph;
     const Tensor *run =
-        count ? graph_read(graph, node_slice(graph, vector, 0, start, count, 1)) : NULL;
+        count ? graph_read(graph, node_slice(graph, vector, 0, start, count, 1)) : nullptr;
     for (int64_t index = 0; run && index < count; index++)
         into[index] =
             number_read(run->dtype, (char *)tensor_data(run) + index * dtype_size(run->dtype));
@@ -131,7 +131,7 @@ static bool fits_one_line(const Display *display)
     int64_t count = display->tensor->count, width = 0;
     for (int64_t slot = 0; slot < window_count(display->columns); slot++) {
         Numeral numeral = numeral_at(display, 0, slot);
-        Column own = {0};
+        Column own = {};
         column_admit(&own, &numeral);
         width += display->gap + column_width(&own);
     }
@@ -141,7 +141,7 @@ static bool fits_one_line(const Display *display)
 /* A long vector is wrapped, and each line starts with the index of its first element. */
 static void print_wrapped(const Display *display)
 {
-    Column format = {0};
+    Column format = {};
     for (int64_t slot = 0; slot < window_count(display->columns); slot++) {
         Numeral numeral = numeral_at(display, 0, slot);
         column_admit(&format, &numeral);
@@ -188,7 +188,7 @@ static void print_vector(Display *display)
     }
     for (int64_t slot = 0; slot < count; slot++) {
         Numeral numeral = numeral_at(display, 0, slot);
-        Column own = {0};
+        Column own = {};
         column_admit(&own, &numeral);
         printf("%*s", slot ? display->gap : 2, "");
         numeral_print(&numeral, &own, false);
@@ -200,7 +200,7 @@ static const char *column_name(const Display *display, int64_t slot)
 {
     const Names *names = display->tensor->columns;
     int64_t position = window_position(display->columns, slot);
-    return names && position < names->count ? names->at[position] : NULL;
+    return names && position < names->count ? names->at[position] : nullptr;
 }
 
 static void measure_columns(Display *display)
@@ -214,7 +214,8 @@ static void measure_columns(Display *display)
         }
         const char *name = column_name(display, slot);
         if (name)
-            format->whole += MAX(terminal_put(NULL, name, LONGEST_NAME) - column_width(format), 0);
+            format->whole +=
+                MAX(terminal_put(nullptr, name, LONGEST_NAME) - column_width(format), 0);
     }
 }
 
@@ -244,7 +245,7 @@ static void print_line(const Display *display, Window shown, int64_t line)
         printf("%*s", index ? display->gap : 2, "");
         if (line == LINE_OF_NAMES) {
             const char *name = column_name(display, slot) ? column_name(display, slot) : "";
-            printf("%*s%s", column_width(format) - terminal_put(NULL, name, LONGEST_NAME), "",
+            printf("%*s%s", column_width(format) - terminal_put(nullptr, name, LONGEST_NAME), "",
                    display->styles.bold);
             terminal_put(stdout, name, LONGEST_NAME);
             fputs(display->styles.plain, stdout);

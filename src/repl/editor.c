@@ -39,25 +39,23 @@ static Library library = {"libreadline.so.8", "libreadline8", READLINE_SYMBOLS(L
 /* Readline's callbacks take no state. */
 static struct {
     Engine *engine;
-    char *history_path; /* NULL if history cannot be kept */
+    char *history_path; /* Null if history cannot be kept */
     Completions completions;
     char *line;
     bool has_line;
 } editor;
 
-static char *next_completion(const char *word, int asked_before)
+static char *next_completion(const char *, int)
 {
-    (void)word, (void)asked_before;
     Completions *found = &editor.completions;
-    return found->count > 0 ? found->at[--found->count] : NULL;
+    return found->count > 0 ? found->at[--found->count] : nullptr;
 }
 
-static char **complete(const char *word, int start, int end)
+static char **complete(const char *word, int start, int)
 {
-    (void)end;
     *gnu.rl_completion_append_character = 0;
     if (*gnu.rl_completion_quote_character)
-        return NULL; /* within a string, readline completes paths */
+        return nullptr; /* within a string, readline completes paths */
     *gnu.rl_attempted_completion_over = 1;
     editor.completions = completions_find(editor.engine, *gnu.rl_line_buffer, start, word);
     *gnu.rl_completion_append_character = editor.completions.suffix;
@@ -67,9 +65,8 @@ static char **complete(const char *word, int start, int end)
 }
 
 /* Where there is nothing to complete, Tab indents, so that a script can be typed or pasted. */
-static int on_tab(int count, int key)
+static int on_tab(int, int)
 {
-    (void)count, (void)key;
     if ((int)strspn(*gnu.rl_line_buffer, " \t") < *gnu.rl_point)
         return gnu.rl_complete_internal('!');
     gnu.rl_insert_text("    ");
@@ -119,9 +116,8 @@ static bool await_key(void)
 
 /* Ctrl-C discards what was typed ahead, perhaps just after poll() saw it, so the read must not
  * block. It gives NUL then, which changes no text. */
-static int read_key(FILE *input)
+static int read_key(FILE *)
 {
-    (void)input;
     while (await_key()) {
         unsigned char key;
         int flags = fcntl(STDIN_FILENO, F_GETFL);
@@ -157,7 +153,7 @@ void editor_close(void)
 {
     gnu.rl_clear_history();
     free(editor.history_path);
-    editor.history_path = NULL;
+    editor.history_path = nullptr;
 }
 
 static void on_line(char *line)
@@ -173,16 +169,16 @@ char *editor_read(const char *prompt)
     editor.has_line = false;
     /* Readline keeps the other signals. On SIGINT it could free a search that is in use. */
     struct sigaction own;
-    sigaction(SIGINT, NULL, &own);
+    sigaction(SIGINT, nullptr, &own);
     gnu.rl_callback_handler_install(prompt, on_line);
-    sigaction(SIGINT, &own, NULL);
+    sigaction(SIGINT, &own, nullptr);
     while (!editor.has_line && await_key())
         gnu.rl_callback_read_char();
     if (!editor.has_line) {
         gnu.rl_echo_signal_char(SIGINT);
         gnu.rl_free_line_state();
         gnu.rl_callback_sigcleanup();
-        on_line(NULL);
+        on_line(nullptr);
     }
     clearerr(stdout); /* Ctrl-C may have cut the echo short, which is no fault of the next result */
     if (editor.line)

@@ -6,6 +6,6 @@
 bool editor_open(Engine *engine);
 void editor_close(void);
 
-/* What was entered, from malloc and without its last newline; a paste may hold many lines. NULL at
+/* What was entered, from malloc and without its last newline; a paste may hold many lines. Null at
  * the end of the input, and after Ctrl-C, which leaves interrupt_requested set. */
 char *editor_read(const char *prompt);

@@ -8,15 +8,13 @@
 
 enum { INDENT = 4, FAMILY_COLUMN = 22, LONGEST_WORD = 48 };
 
-__asm__(".pushsection .rodata\n"
-        "help_topics: .incbin \"src/repl/topics.txt\"\n"
-        ".byte 0\n"
-        ".popsection");
-extern const char help_topics[] __attribute__((visibility("hidden")));
+static const char help_topics[] = {
+#embed "topics.txt" suffix(, '\0')
+};
 
 static const char topic_mark[] = "\n== ";
 
-/* Points at "name: Title"; NULL past the last. */
+/* Points at "name: Title"; null past the last. */
 static const char *topic_at(int index)
 {
     const char *topic = help_topics;
@@ -30,7 +28,7 @@ const char *help_topic_name(int index)
     static char name[LONGEST_WORD];
     const char *topic = topic_at(index);
     if (!topic)
-        return NULL;
+        return nullptr;
     snprintf(name, sizeof name, "%.*s", (int)strcspn(topic, ":"), topic);
     return name;
 }
@@ -233,7 +231,7 @@ const Builtin prompt_builtins[] = {
      "Lists the variables with their dtypes, shapes, devices and sizes. On a line of its own it "
      "needs no parentheses.",
      "z = zeros(64, 64, dtype=cfloat); vars()"},
-    {0},
+    {},
 };
 
 bool help_is_command(const Builtin *row)

@@ -6,7 +6,7 @@
 
 extern const Builtin prompt_builtins[];
 
-/* NULL past the last. The name lasts until the next call. */
+/* Null past the last. The name lasts until the next call. */
 const char *help_topic_name(int index);
 
 /* Whether the function may be written without parentheses. */

@@ -9,7 +9,7 @@ enum { ALL_DIGITS = 17 };
 enum { IMAGINARY_TRIM = 4 };
 
 /* Whole numbers below this are written out; larger ones would only widen their column. */
-static const double long_whole = 1e10;
+static constexpr double long_whole = 1e10;
 
 static void format_part(char *text, double part, Dtype dtype, int precision)
 {
@@ -32,7 +32,7 @@ static void format_part(char *text, double part, Dtype dtype, int precision)
 
 Numeral numeral_of(Number number, Dtype dtype, int precision)
 {
-    Numeral numeral = {0};
+    Numeral numeral = {};
     if (number.category == CATEGORY_BOOLEAN)
         return number.integer ? (Numeral){"True"} : (Numeral){"False"};
     if (number.category == CATEGORY_INTEGRAL) {

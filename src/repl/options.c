@@ -41,7 +41,7 @@ static const struct {
 } flags[FLAG_COUNT] = {
     [FLAG_TEXT] = {"-e", " TEXT", "run TEXT; -e and -f may be repeated and run in order"},
     [FLAG_FILE] = {"-f", " FILE", "run the script FILE"},
-    [FLAG_INTERACTIVE] = {"-i", NULL, "enter the REPL afterwards"},
+    [FLAG_INTERACTIVE] = {"-i", nullptr, "enter the REPL afterwards"},
     [FLAG_STRING] = {"--arg", " NAME TEXT", "bind NAME to the string TEXT"},
     [FLAG_OUTPUT] = {"-o", " FILE", "write the last expression's value to FILE"},
     [FLAG_FROM] = {"--from", " FORMAT", "the format of the variable stdin"},
@@ -55,11 +55,11 @@ static const struct {
     [FLAG_SEED] = {"--seed", " N", "seed the random numbers"},
     [FLAG_DTYPE] = {"--default-dtype", " D", "float64 (the default), float32, float16, bfloat16"},
     [FLAG_MEMORY] = {"--max-memory", " SIZE", "limit tensors to SIZE bytes; takes K, M, G, T"},
-    [FLAG_NO_FUSE] = {"--no-fuse", NULL, "run one operation at a time"},
-    [FLAG_QUIET] = {"-q", NULL, "start the REPL without its banner"},
-    [FLAG_NO_INIT] = {"--no-init", NULL, "start the REPL without the start-up file"},
-    [FLAG_HELP] = {"--help", NULL, "print this text"},
-    [FLAG_VERSION] = {"--version", NULL, "print the version"},
+    [FLAG_NO_FUSE] = {"--no-fuse", nullptr, "run one operation at a time"},
+    [FLAG_QUIET] = {"-q", nullptr, "start the REPL without its banner"},
+    [FLAG_NO_INIT] = {"--no-init", nullptr, "start the REPL without the start-up file"},
+    [FLAG_HELP] = {"--help", nullptr, "print this text"},
+    [FLAG_VERSION] = {"--version", nullptr, "print the version"},
 };
 
 typedef struct CommandLine {
@@ -142,7 +142,7 @@ static bool read_size(const char *text, size_t *size)
     static const char units[] = "KMGT";
     double bytes = 0;
     const char *end = number_scan_float(text, strchr(text, '\0'), &bytes);
-    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : NULL;
+    const char *unit = *end ? strchr(units, toupper((unsigned char)*end)) : nullptr;
     if (unit) {
         bytes = ldexp(bytes, 10 * (int)(unit - units + 1));
         end++;
@@ -176,10 +176,10 @@ static bool apply_value(CommandLine *line, Flag flag, const char *value)
     uint64_t count = 0;
     bool valid = true;
     switch (flag) {
-    case FLAG_TEXT: return add_item(options, ITEM_TEXT, NULL, value);
-    case FLAG_FILE: return add_item(options, ITEM_FILE, NULL, value);
-    case FLAG_BEGIN: return add_item(options, ITEM_BEGIN, NULL, value);
-    case FLAG_END: return add_item(options, ITEM_END, NULL, value);
+    case FLAG_TEXT: return add_item(options, ITEM_TEXT, nullptr, value);
+    case FLAG_FILE: return add_item(options, ITEM_FILE, nullptr, value);
+    case FLAG_BEGIN: return add_item(options, ITEM_BEGIN, nullptr, value);
+    case FLAG_END: return add_item(options, ITEM_END, nullptr, value);
     case FLAG_STRING: return read_string_binding(line, value);
     case FLAG_FROM: return read_format(line, value, &options->from);
     case FLAG_TO: return read_format(line, value, &options->to);
@@ -268,7 +268,7 @@ static bool names_script(const char *operand)
 static bool read_operand(Options *options, char *operand)
 {
     if (!options->interactive && !options_last_program(options))
-        return add_item(options, names_script(operand) ? ITEM_FILE : ITEM_TEXT, NULL, operand);
+        return add_item(options, names_script(operand) ? ITEM_FILE : ITEM_TEXT, nullptr, operand);
     size_t length = name_length(operand);
     if (length == 0 || operand[length] != '=')
         return refuse("'%s' is not NAME=VALUE (%s)", operand,
@@ -286,7 +286,7 @@ static void supply_program(Options *options)
     if (isatty(STDIN_FILENO))
         options->interactive = true;
     else
-        add_item(options, ITEM_FILE, NULL, "-");
+        add_item(options, ITEM_FILE, nullptr, "-");
 }
 
 static bool check_combination(const Options *options)
@@ -363,5 +363,5 @@ const Item *options_last_program(const Options *options)
     for (int index = options->item_count - 1; index >= 0; index--)
         if (item_is_program(&options->items[index]))
             return &options->items[index];
-    return NULL;
+    return nullptr;
 }

@@ -28,7 +28,7 @@ typedef struct Options {
     Item *items; /* in the order given; strings point into argv */
     int item_count;
 
-    const char *output, *from, *to; /* each may be NULL */
+    const char *output, *from, *to; /* each may be null */
     bool each;
     int64_t block_rows; /* of --each=N; 0 for single rows */
     int precision;
@@ -59,5 +59,5 @@ static inline bool item_is_input(const Item *item)
     return item->kind == ITEM_FILE && !strcmp(item->text, "-");
 }
 
-/* The last -e, -f or program operand; NULL if there is none. */
+/* The last -e, -f or program operand; null if there is none. */
 const Item *options_last_program(const Options *options);

@@ -18,7 +18,7 @@ static struct {
     pthread_mutex_t lock;
     pthread_cond_t stop;
     pthread_t thread;
-    Engine *engine; /* NULL when there is no thread */
+    Engine *engine; /* Null when there is no thread */
     bool stopping, shares_terminal;
 } watch = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER};
 
@@ -79,7 +79,7 @@ static void draw(const char *text, bool armed[2])
 
 static void *keep_watch(void *unused)
 {
-    Sighting first = {0};
+    Sighting first = {};
     bool armed[2] = {false, false};
     struct timespec start;
     clock_gettime(CLOCK_MONOTONIC, &start);
@@ -93,7 +93,7 @@ static void *keep_watch(void *unused)
         char text[160];
         describe(text, sizeof text, (double)tick / TICKS_A_SECOND, &first);
         if (!watch.stopping && tcgetpgrp(STDERR_FILENO) == getpgrp())
-            draw(tick >= TICKS_A_SECOND ? text : NULL, armed);
+            draw(tick >= TICKS_A_SECOND ? text : nullptr, armed);
     }
     pthread_mutex_unlock(&watch.lock);
     return unused;
@@ -120,9 +120,9 @@ void progress_begin(Engine *engine)
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    if (pthread_create(&watch.thread, NULL, keep_watch, NULL) != 0)
-        watch.engine = NULL;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    if (pthread_create(&watch.thread, nullptr, keep_watch, nullptr) != 0)
+        watch.engine = nullptr;
+    pthread_sigmask(SIG_SETMASK, &before, nullptr);
 }
 
 bool progress_end(void)
@@ -133,8 +133,8 @@ bool progress_end(void)
     watch.stopping = true;
     pthread_cond_signal(&watch.stop);
     pthread_mutex_unlock(&watch.lock);
-    pthread_join(watch.thread, NULL);
-    watch.engine = NULL;
+    pthread_join(watch.thread, nullptr);
+    watch.engine = nullptr;
     fflush(stderr);
     if (watch.shares_terminal)
         fflush(stdout);

@@ -45,12 +45,12 @@ static char *read_lines(const Repl *repl)
 {
     if (repl->on_terminal)
         return editor_read(repl->entry.length ? "  ...> " : "tcalc> ");
-    char *line = NULL;
-    ssize_t length = getline(&line, &(size_t){0}, stdin);
+    char *line = nullptr;
+    ssize_t length = getline(&line, &(size_t){}, stdin);
     if (length <= 0) {
         free(line);
         clearerr(stdin);
-        return NULL;
+        return nullptr;
     }
     line[length - (line[length - 1] == '\n')] = '\0';
     return line;
@@ -63,7 +63,7 @@ static void drop_entry(Repl *repl)
     repl->entry.length = 0;
 }
 
-/* With `lines` NULL there are no more to wait for. False after exit(). */
+/* With `lines` null there are no more to wait for. False after exit(). */
 static bool enter(Repl *repl, const char *lines)
 {
     Session *session = repl->session;
@@ -74,7 +74,7 @@ static bool enter(Repl *repl, const char *lines)
     if (ran) {
         ScriptText text = {"<repl>", entry->bytes, entry->length, repl->first_line};
         progress_begin(session->engine);
-        ran = session_run(session, &text, lines ? &unfinished : NULL);
+        ran = session_run(session, &text, lines ? &unfinished : nullptr);
         progress_end();
     }
     if (!unfinished)

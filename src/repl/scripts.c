@@ -42,16 +42,17 @@ static Script *compile_file(Session *session, const char *path)
     int descriptor = is_input ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) {
         context_fail(session->context, "cannot open %s: %s", path, strerror(errno));
-        return NULL;
+        return nullptr;
     }
     const char *name = is_input ? input_name : path;
-    Text text = {0};
+    Text text = {};
     while (read_more(session->context, &text, descriptor, name))
         continue;
     if (!is_input)
         close(descriptor);
     ScriptText source = {name, text.bytes, text.length, 1};
-    Script *script = session->context->failed ? NULL : session_compile(session, &source, NULL);
+    Script *script =
+        session->context->failed ? nullptr : session_compile(session, &source, nullptr);
     free(text.bytes);
     return script;
 }
@@ -64,7 +65,7 @@ static Script *compile_item(Session *session, const Item *item)
                        : item->kind == ITEM_END ? "<end>"
                                                 : "<program>";
     ScriptText source = {name, item->text, strlen(item->text), 1};
-    return session_compile(session, &source, NULL);
+    return session_compile(session, &source, nullptr);
 }
 
 bool scripts_run(Session *session, const Item *item)
@@ -122,8 +123,8 @@ static bool await_input(Session *session, Text *text)
 static bool run_as_it_arrives(Session *session)
 {
     Context *context = session->context;
-    Text text = {0};
-    Splitter splitter = {0};
+    Text text = {};
+    Splitter splitter = {};
     int line = 1, first_line = 1;
     size_t scanned = 0;
     while (!context->failed && await_input(session, &text)) {
@@ -147,7 +148,8 @@ static bool run_as_it_arrives(Session *session)
         scanned = text.length;
     }
     if (!context->failed && text.length > 0)
-        session_run(session, &(ScriptText){input_name, text.bytes, text.length, first_line}, NULL);
+        session_run(session, &(ScriptText){input_name, text.bytes, text.length, first_line},
+                    nullptr);
     free(text.bytes);
     return !context->failed;
 }

@@ -134,7 +134,7 @@ static bool bind_item(Session *session, const Item *item)
     else if (!strcmp(item->text, "-"))
         value = load_input(session);
     else
-        value = files_load(session->engine, item->text, NULL);
+        value = files_load(session->engine, item->text, nullptr);
     bool bound = !context->failed && engine_bind(session->engine, item->name, value);
     temporaries_drop(context, mark);
     return bound;

@@ -24,7 +24,7 @@ typedef struct Session {
 /* The built-in functions that the front end adds to the engine's. */
 extern const Family session_families[];
 
-/* Does all that the options ask, and gives the exit status. `gpu` may be NULL. */
+/* Does all that the options ask, and gives the exit status. `gpu` may be null. */
 int session_main(const Options *options, const Backend *cpu, const Backend *gpu);
 
 /* As engine_compile(), but knows the commands that need no parentheses. */

@@ -9,7 +9,7 @@ static volatile sig_atomic_t patient;
 /* Without SA_RESTART, so that a read or write that is blocked gives up. */
 static void handle(int number, void (*handler)(int))
 {
-    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_NODEFER}, NULL);
+    sigaction(number, &(struct sigaction){.sa_handler = handler, .sa_flags = SA_NODEFER}, nullptr);
 }
 
 void signals_die_of_interrupt(void)
@@ -20,15 +20,13 @@ void signals_die_of_interrupt(void)
     _exit(128 + SIGINT);
 }
 
-static void on_alarm(int number)
+static void on_alarm(int)
 {
-    (void)number;
     signals_die_of_interrupt();
 }
 
-static void on_interrupt(int number)
+static void on_interrupt(int)
 {
-    (void)number;
     if (interrupt_requested)
         signals_die_of_interrupt();
     interrupt_requested = 1;
@@ -45,7 +43,7 @@ void signals_install(void)
 
     /* A shell starts its background jobs with SIGINT ignored, and means it. */
     struct sigaction inherited;
-    if (sigaction(SIGINT, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+    if (sigaction(SIGINT, nullptr, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
         handle(SIGINT, on_interrupt);
 }
 

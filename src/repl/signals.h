@@ -5,12 +5,10 @@
  * it is set ends the process, and so does a second of waiting in a batch run. */
 #pragma once
 
-#include <stdbool.h>
-
 void signals_install(void);
 
 /* From now on an interrupt may take as long as it likes to be noticed. */
 void signals_be_patient(void);
 
 /* Ends the process by SIGINT, so that a calling shell stops its loop or script too. */
-_Noreturn void signals_die_of_interrupt(void);
+[[noreturn]] void signals_die_of_interrupt(void);

@@ -22,8 +22,8 @@ typedef struct Stream {
     bool has_sink; /* for -o, or for a format other than plain */
     Sink sink;
     Joining joining;
-    Node *block;   /* retained: what `stdin` is; NULL in --begin and --end */
-    Node *spare;   /* retained: the single row before it, or NULL */
+    Node *block;   /* retained: what `stdin` is; null in --begin and --end */
+    Node *spare;   /* retained: the single row before it, or null */
     bool captures; /* the last value of what is running goes to the file */
     Value held;    /* retained: that value, so far */
 } Stream;
@@ -116,9 +116,8 @@ static bool let_go(Stream *stream, bool (*deliver)(Stream *, Value))
     return delivered;
 }
 
-static bool show(void *state, Value value, bool is_last)
+static bool show(void *state, Value value, bool)
 {
-    (void)is_last;
     Stream *stream = state;
     if (!stream->has_sink || !is_data(value))
         return print(stream, value);
@@ -162,7 +161,7 @@ static void drop(Node **block)
 {
     if (*block)
         node_release(*block);
-    *block = NULL;
+    *block = nullptr;
 }
 
 /* Reads into the memory of a row that nothing else refers to. `ans` may well hold the last one, and
@@ -185,7 +184,7 @@ static bool bind_next_block(Stream *stream, Source *source, Global *input)
 {
     Context *context = stream->graph->context;
     int64_t rows = stream->options->rows;
-    context->place = (Place){0};
+    context->place = (Place){};
     if (stream->block && rows == SINGLE_ROW) {
         if (refill_row(stream, source, input))
             return true;
@@ -230,7 +229,7 @@ static bool run_input(Stream *stream)
     if (!flush(stream))
         return false;
     Source source;
-    stream->graph->context->place = (Place){0};
+    stream->graph->context->place = (Place){};
     bool ran = source_open(&source, stream->graph, "-", &options) && run_blocks(stream, &source);
     source_close(&source);
     return ran;

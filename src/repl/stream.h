@@ -18,9 +18,9 @@ typedef struct Scripts {
 typedef struct StreamOptions {
     int64_t rows; /* in a block; 0 binds `stdin` to one row at a time */
     Scripts begin, program, end;
-    const char *from; /* NULL goes by the content */
-    const char *to;   /* NULL goes by the extension, or is plain; "pretty" is left to the viewer */
-    const char *output; /* NULL for standard output */
+    const char *from; /* Null goes by the content */
+    const char *to;   /* Null goes by the extension, or is plain; "pretty" is left to the viewer */
+    const char *output; /* Null for standard output */
     int precision;
 } StreamOptions;
 

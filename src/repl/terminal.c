@@ -13,13 +13,13 @@ static int extent(long measured, const char *variable, int usual)
 {
     const char *text = getenv(variable);
     if (measured <= 0 && text)
-        measured = strtol(text, NULL, 10);
+        measured = strtol(text, nullptr, 10);
     return measured <= 0 ? usual : measured > LARGEST_WINDOW ? LARGEST_WINDOW : (int)measured;
 }
 
 TerminalSize terminal_size(void)
 {
-    struct winsize window = {0};
+    struct winsize window = {};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
     return (TerminalSize){extent(window.ws_col, "COLUMNS", 80), extent(window.ws_row, "LINES", 24)};
 }
@@ -45,11 +45,11 @@ Styles terminal_styles(void)
 
 int terminal_put(FILE *output, const char *text, int room)
 {
-    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL), before = uselocale(unicode);
+    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr), before = uselocale(unicode);
     int used = 0;
     while (*text) {
         wchar_t character;
-        int size = (int)mbrtowc(&character, text, strnlen(text, MB_CUR_MAX), &(mbstate_t){0});
+        int size = (int)mbrtowc(&character, text, strnlen(text, MB_CUR_MAX), &(mbstate_t){});
         int width = size > 0 ? wcwidth(character) : -1;
         if (used + abs(width) > room)
             break;

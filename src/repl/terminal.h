@@ -1,7 +1,6 @@
 /* What the terminal can show. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdio.h>
 
 typedef struct TerminalSize {
@@ -25,7 +24,7 @@ typedef struct Styles {
 Styles terminal_styles(void);
 
 /* Writes as much of a UTF-8 text from a user or a file as fits in `room` columns, with '?' for what
- * cannot be printed, and returns the columns taken. With `output` NULL it only measures. */
+ * cannot be printed, and returns the columns taken. With `output` null it only measures. */
 int terminal_put(FILE *output, const char *text, int room);
 
 /* Writes words as a paragraph that fits the window, starting at `column` and continuing at

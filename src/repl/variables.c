@@ -26,7 +26,7 @@ static void describe_tensor(Row *row, const Node *tensor)
 
 static Row describe(const char *name, Value value)
 {
-    Row row = {0};
+    Row row = {};
     SET(&row, FIELD_NAME, "%s", name);
     if (value.kind == VALUE_TENSOR) {
         describe_tensor(&row, value.tensor);
@@ -66,7 +66,7 @@ static int compare_names(const void *left, const void *right)
 
 void variables_print(Engine *engine)
 {
-    Row *rows = NULL, heading = {{"name", "dtype", "shape", "device", "size", ""}};
+    Row *rows = nullptr, heading = {{"name", "dtype", "shape", "device", "size", ""}};
     size_t count = 0, capacity = 0;
     const char *name;
     Value value;
@@ -87,7 +87,7 @@ void variables_print(Engine *engine)
     for (int field = 0; field < FIELD_COUNT; field++) {
         widths[field] = (int)strlen(heading.fields[field]);
         for (size_t index = 0; index < count; index++) {
-            int width = terminal_put(NULL, rows[index].fields[field], NUMBER_TEXT_SIZE);
+            int width = terminal_put(nullptr, rows[index].fields[field], NUMBER_TEXT_SIZE);
             widths[field] = MAX(widths[field], width);
         }
     }

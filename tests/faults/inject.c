@@ -14,7 +14,7 @@
 
 // NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names
 
-#define DECLARE(name) __typeof__(name) __real_##name, __wrap_##name
+#define DECLARE(name) typeof(name) __real_##name, __wrap_##name
 DECLARE(malloc);
 DECLARE(calloc);
 DECLARE(reallocarray);
@@ -57,14 +57,14 @@ static Holdings held;
 void inject_start(void)
 {
     /* Pools that can be granted no room keep nothing, so every request reaches the wrappers. */
-    for (int class = 0; class < POOL_CLASSES; class ++)
+    for (int class = 0; class < POOL_CLASSES; class++)
         pool_lists[class].granted = INT32_MAX;
 }
 
 void inject_at(int64_t point, Strike strike)
 {
     buffer_trim();
-    plan = (__typeof__(plan)){.armed = true, .countdown = point, .strike = strike};
+    plan = (typeof(plan)){.armed = true, .countdown = point, .strike = strike};
 }
 
 const char *inject_end(void)
@@ -112,7 +112,7 @@ static void forget(const void *block)
     for (int64_t index = held.blocks - 1; block && index >= 0; index--) {
         if (blocks[index] == block) {
             blocks[index] = blocks[--held.blocks];
-            blocks[held.blocks] = NULL;
+            blocks[held.blocks] = nullptr;
             return;
         }
     }
@@ -120,30 +120,30 @@ static void forget(const void *block)
 
 void *__wrap_malloc(size_t size)
 {
-    return fails(__func__, ENOMEM) ? NULL : remember(__real_malloc(size));
+    return fails(__func__, ENOMEM) ? nullptr : remember(__real_malloc(size));
 }
 
 void *__wrap_calloc(size_t count, size_t size)
 {
-    return fails(__func__, ENOMEM) ? NULL : remember(__real_calloc(count, size));
+    return fails(__func__, ENOMEM) ? nullptr : remember(__real_calloc(count, size));
 }
 
 void *__wrap_reallocarray(void *block, size_t count, size_t size)
 {
     if (fails(__func__, ENOMEM))
-        return NULL;
+        return nullptr;
     forget(block);
     return remember(__real_reallocarray(block, count, size));
 }
 
 void *__wrap_aligned_alloc(size_t alignment, size_t size)
 {
-    return fails(__func__, ENOMEM) ? NULL : remember(__real_aligned_alloc(alignment, size));
+    return fails(__func__, ENOMEM) ? nullptr : remember(__real_aligned_alloc(alignment, size));
 }
 
 char *__wrap_strdup(const char *text)
 {
-    return fails(__func__, ENOMEM) ? NULL : remember(__real_strdup(text));
+    return fails(__func__, ENOMEM) ? nullptr : remember(__real_strdup(text));
 }
 
 int __wrap_asprintf(char **text, const char *format, ...)
@@ -232,17 +232,17 @@ int __wrap_rename(const char *from, const char *to)
 
 FILE *__wrap_fopen(const char *path, const char *mode)
 {
-    return fails(__func__, EIO) ? NULL : __real_fopen(path, mode);
+    return fails(__func__, EIO) ? nullptr : __real_fopen(path, mode);
 }
 
 FILE *__wrap_fdopen(int file, const char *mode)
 {
-    return fails(__func__, ENOMEM) ? NULL : __real_fdopen(file, mode);
+    return fails(__func__, ENOMEM) ? nullptr : __real_fdopen(file, mode);
 }
 
 FILE *__wrap_fopencookie(void *cookie, const char *mode, cookie_io_functions_t functions)
 {
-    return fails(__func__, ENOMEM) ? NULL : __real_fopencookie(cookie, mode, functions);
+    return fails(__func__, ENOMEM) ? nullptr : __real_fopencookie(cookie, mode, functions);
 }
 
 /* The standard streams are the front end's to check. */

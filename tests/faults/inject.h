@@ -3,7 +3,6 @@
  * which a fault can strike. The same wrappers keep account of what is held. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef enum Strike {
@@ -18,7 +17,7 @@ void inject_start(void);
 /* Points are counted from 0 and from now. */
 void inject_at(int64_t point, Strike strike);
 
-/* Stops. Gives the name of the function that was struck, or NULL if the point was never reached. */
+/* Stops. Gives the name of the function that was struck, or null if the point was never reached. */
 const char *inject_end(void);
 
 typedef struct Holdings {

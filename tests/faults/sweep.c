@@ -37,7 +37,7 @@ static uint64_t mix(uint64_t digest, const void *bytes, size_t size)
 static uint64_t mix_value(uint64_t digest, Engine *engine, Value value)
 {
     const Tensor *tensor =
-        value.kind == VALUE_TENSOR ? graph_read(engine_graph(engine), value.tensor) : NULL;
+        value.kind == VALUE_TENSOR ? graph_read(engine_graph(engine), value.tensor) : nullptr;
     if (tensor) {
         digest = mix(digest + tensor->dtype, tensor->shape, tensor->rank * sizeof(int64_t));
         return mix(digest, tensor_data(tensor), tensor_bytes(tensor));
@@ -56,7 +56,7 @@ static uint64_t visit_files(bool removing)
     DIR *folder = opendir(".");
     for (struct dirent *entry; folder && (entry = readdir(folder));) {
         bool is_file = strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0;
-        FILE *file = is_file && !removing ? fopen(entry->d_name, "re") : NULL;
+        FILE *file = is_file && !removing ? fopen(entry->d_name, "re") : nullptr;
         if (is_file && removing)
             unlink(entry->d_name);
         if (!file)
@@ -80,14 +80,13 @@ static uint64_t digest_state(Engine *engine)
     Value value;
     for (int cursor = 0; engine_next_variable(engine, &cursor, &name, &value);)
         sum += mix_value(mix(0, name, strlen(name)), engine, value);
-    temporaries_drop(engine_context(engine), NULL);
+    temporaries_drop(engine_context(engine), nullptr);
     return sum + engine_context(engine)->failed;
 }
 
 /* The last value that was shown becomes a part of the state. */
-static bool show(void *state, Value value, bool is_last)
+static bool show(void *state, Value value, bool)
 {
-    (void)is_last;
     Engine *engine = *(Engine **)state;
     return engine_write_plain(engine, stdout, value) && engine_bind(engine, "shown", value);
 }
@@ -96,7 +95,7 @@ static bool show(void *state, Value value, bool is_last)
 static bool run(Engine *engine, const char *text)
 {
     engine_context(engine)->drawn = 0;
-    Script *script = engine_compile(engine, &(ScriptText){"sweep", text, strlen(text), 1}, NULL);
+    Script *script = engine_compile(engine, &(ScriptText){"sweep", text, strlen(text), 1}, nullptr);
     bool succeeded = script && engine_run(engine, script);
     script_free(script);
     return succeeded;
@@ -134,7 +133,7 @@ static bool names_cause(Strike strike)
            strstr(report, strerror(EIO));
 }
 
-/* What is wrong, or NULL. */
+/* What is wrong, or null. */
 static const char *judge(Engine *engine, const Case *test, Strike strike, bool succeeded)
 {
     if (succeeded == engine_context(engine)->failed)
@@ -146,7 +145,7 @@ static const char *judge(Engine *engine, const Case *test, Strike strike, bool s
         return "a variable or a file has changed";
     if (!succeeded && !run(engine, test->statement))
         return take_report(engine), "it fails when it is run again";
-    return digest_state(engine) == test->after ? NULL : "the result is wrong";
+    return digest_state(engine) == test->after ? nullptr : "the result is wrong";
 }
 
 static bool sweep(const Case *test, Strike strike)
@@ -237,7 +236,7 @@ static int check_examples(const char *wanted)
 
 int main(int count, char **arguments)
 {
-    FILE *file = count > 1 && visit_files(false) == 0 ? fopen(arguments[1], "re") : NULL;
+    FILE *file = count > 1 && visit_files(false) == 0 ? fopen(arguments[1], "re") : nullptr;
     if (!file) {
         fputs("usage, in an empty folder: sweep STATEMENTS [TEXT]\n", stderr);
         return 2;

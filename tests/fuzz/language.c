@@ -13,29 +13,27 @@ enum { MEMORY_LIMIT = 8 << 20, MICROSECONDS = 50000 };
 
 static FILE *nowhere;
 
-static void request_interrupt(int number)
+static void request_interrupt(int)
 {
-    (void)number;
     interrupt_requested = true;
 }
 
 /* Counts time on the processor, so that a busy machine changes little. 0 cancels. */
 static void interrupt_after(int microseconds)
 {
-    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_usec = microseconds}, NULL);
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_usec = microseconds}, nullptr);
     interrupt_requested = false;
 }
 
-static bool show(void *state, Value value, bool is_last)
+static bool show(void *state, Value value, bool)
 {
-    (void)is_last;
     return engine_write_plain(*(Engine **)state, nowhere, value);
 }
 
 static bool run(Engine *engine, const char *text, size_t length)
 {
     Context *context = engine_context(engine);
-    Script *script = engine_compile(engine, &(ScriptText){"fuzz", text, length, 1}, NULL);
+    Script *script = engine_compile(engine, &(ScriptText){"fuzz", text, length, 1}, nullptr);
     bool succeeded = script && engine_run(engine, script);
     script_free(script);
     int status;
@@ -62,7 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         nowhere = fopen("/dev/null", "we");
         sigaction(SIGVTALRM,
                   &(struct sigaction){.sa_handler = request_interrupt, .sa_flags = SA_RESTART},
-                  NULL);
+                  nullptr);
     }
     Engine *engine = engine_new(&(FrontEnd){&cpu_backend, .show = show, .state = &engine});
     if (!nowhere || !engine)

@@ -17,7 +17,7 @@ static void free_bytes(Buffer *buffer)
 
 static ReadOptions choose_options(const char *format, int variant)
 {
-    ReadOptions options = read_options(strcmp(format, "any") == 0 ? NULL : format);
+    ReadOptions options = read_options(strcmp(format, "any") == 0 ? nullptr : format);
     static const Dtype dtypes[] = {DTYPE_INT8, DTYPE_FLOAT32, DTYPE_COMPLEX64};
     options.streaming = variant == 1 || variant == 2;
     if (variant >= 3 && variant <= 5)
@@ -77,7 +77,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     size -= (size_t)(newline + 1 - data);
     Buffer bytes = {
         .references = 1, .size = size, .data = malloc(size + !size), .destroy = free_bytes};
-    Context context = context_new(&cpu_backend, NULL);
+    Context context = context_new(&cpu_backend, nullptr);
     context.memory_limit = 64 << 20;
     Graph graph;
     if (!bytes.data || !graph_init(&graph, &context))
@@ -90,7 +90,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (source_of_buffer(&source, &graph, &bytes, &options))
         read_all(&source, variant);
     source_close(&source);
-    temporaries_drop(&context, NULL);
+    temporaries_drop(&context, nullptr);
     graph_destroy(&graph);
     if (bytes.references != 1)
         abort();

@@ -28,7 +28,7 @@ static void multiply(Job *job, void *memory, int64_t leading)
 int main(int argc, char **argv)
 {
     const char *bug = argc > 1 ? argv[1] : "";
-    Context context = context_new(NULL, &gpu_backend);
+    Context context = context_new(nullptr, &gpu_backend);
     Job job = job_begin(&context, DEVICE_CUDA);
     char *memory = job_scratch(&job, COUNT * sizeof(char *));
     static char *on_host[COUNT];

@@ -149,7 +149,7 @@ static void trial_finish(Trial *trial)
 {
     Program *program = trial->program;
     int count = program->operand_count;
-    Tensor *copies[MAX_OPERANDS] = {0};
+    Tensor *copies[MAX_OPERANDS] = {};
     for (int slot = 0; slot < count; slot++) {
         const Tensor *tensor = trial->tensors[slot];
         copies[slot] = tensor_new(&context, DEVICE_CUDA, tensor->dtype, 1, tensor->shape);
@@ -205,9 +205,8 @@ static ScalarOp try_ops(Lane lane, ScalarOp op)
     return op;
 }
 
-static void every_op_in_every_lane(void **state)
+static void every_op_in_every_lane(void **)
 {
-    (void)state;
     for (Lane lane = 0; lane < LANE_COUNT; lane++)
         for (ScalarOp op = 0; op < OP_COUNT;)
             op = try_ops(lane, op);
@@ -215,9 +214,8 @@ static void every_op_in_every_lane(void **state)
 
 /* Dtypes of one size share a program, which so has the widest packs that they can have. Each is
  * stored from its lane's own dtype, so that it must wrap or round. */
-static void every_dtype_in_memory(void **state)
+static void every_dtype_in_memory(void **)
 {
-    (void)state;
     for (int size = 1; size <= 16; size *= 2) {
         Trial plain = trial_new(), narrowing = trial_new();
         Instruction *loaded[DTYPE_COUNT], *gathered[DTYPE_COUNT], *wide[DTYPE_COUNT];
@@ -244,9 +242,8 @@ static void every_dtype_in_memory(void **state)
 }
 
 /* No test can hold 2^32 elements, so the arithmetic for them is checked by itself. */
-static void divisors_are_exact_to_63_bits(void **state)
+static void divisors_are_exact_to_63_bits(void **)
 {
-    (void)state;
     for (int bits = 0; bits < 63; bits++)
         for (int64_t nudge = -(bits > 0); nudge <= 1; nudge++) {
             Divisor divisor = divisor_of(((int64_t)1 << bits) + nudge);
@@ -267,7 +264,7 @@ int main(void)
         cmocka_unit_test(every_dtype_in_memory),
         cmocka_unit_test(divisors_are_exact_to_63_bits),
     };
-    int failures = cmocka_run_group_tests(tests, NULL, NULL);
+    int failures = cmocka_run_group_tests(tests, nullptr, nullptr);
     gpu_backend.close();
     return failures;
 }

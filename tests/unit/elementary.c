@@ -167,21 +167,18 @@ static void check_cases(const Case *rows, int count, bool exactly)
     }
 }
 
-static void agrees_with_mpmath(void **state)
+static void agrees_with_mpmath(void **)
 {
-    (void)state;
     check_cases(rounded_cases, COUNT_OF(rounded_cases), false);
 }
 
-static void meets_special_values(void **state)
+static void meets_special_values(void **)
 {
-    (void)state;
     check_cases(exact_cases, COUNT_OF(exact_cases), true);
 }
 
-static void polygammas_have_their_known_values(void **state)
+static void polygammas_have_their_known_values(void **)
 {
-    (void)state;
     double euler = 0.5772156649015329;
     assert_true(fabs(digamma_f64(1) + euler) < 1e-15);
     assert_true(fabs(digamma_f64(-0.5) - (2 - euler - 2 * MATH_LN2)) < 2e-15);
@@ -246,9 +243,8 @@ static void check_against_reference(int row, Lane lane)
     }
 }
 
-static void agrees_with_long_doubles(void **state)
+static void agrees_with_long_doubles(void **)
 {
-    (void)state;
     for (int row = 0; row < COUNT_OF(references); row++)
         for (Lane lane = LANE_F32; lane < (references[row].of_complex ? LANE_COUNT : LANE_C64);
              lane++)
@@ -264,5 +260,5 @@ int main(void)
         cmocka_unit_test(polygammas_have_their_known_values),
         cmocka_unit_test(agrees_with_long_doubles),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -12,9 +12,8 @@
 #include "engine/eval/arithmetic.h"
 #include "engine/graph/bare.h"
 
-static bool show_nothing(void *state, Value value, bool is_last)
+static bool show_nothing(void *, Value, bool)
 {
-    (void)state, (void)value, (void)is_last;
     return true;
 }
 
@@ -37,7 +36,7 @@ static Script *compile(Engine *engine, const char *text, bool *unfinished)
 
 static bool run(Engine *engine, const char *text)
 {
-    Script *script = compile(engine, text, NULL);
+    Script *script = compile(engine, text, nullptr);
     bool succeeded = script && engine_run(engine, script);
     script_free(script);
     FILE *nowhere = fopen("/dev/null", "we");
@@ -167,5 +166,5 @@ int main(void)
         ENGINE_TEST(unfinished_text_is_told_from_wrong_text),
         ENGINE_TEST(short_cuts_agree_with_full_arithmetic),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

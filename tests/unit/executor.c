@@ -41,7 +41,7 @@ static Dims draw_shape(void)
  * and some of them stepped, reversed or broadcast. */
 static Node *draw_tensor(Dtype dtype, const Dims *shape)
 {
-    int64_t strides[MAX_RANK] = {0}, span = 1, offset = 0;
+    int64_t strides[MAX_RANK] = {}, span = 1, offset = 0;
     int first = shape->count ? (int)draw(shape->count) : 0;
     bool plain = draw(3) == 0;
     for (int turn = shape->count - 1; turn >= 0; turn--) {
@@ -87,9 +87,8 @@ static Node *computed(Node *node)
     return node;
 }
 
-static void maps_any_layout(void **state)
+static void maps_any_layout(void **)
 {
-    (void)state;
     for (int round = 0; round < ROUNDS; round++) {
         Dims shape = draw_shape();
         Dtype dtype = (Dtype)(1 + draw(DTYPE_COUNT - 1));
@@ -100,14 +99,13 @@ static void maps_any_layout(void **state)
             assert_element(result, index, 3 * number_real(a) + number_real(b),
                            3 * number_imag(a) + number_imag(b));
         }
-        temporaries_drop(&context, NULL);
+        temporaries_drop(&context, nullptr);
     }
 }
 
 /* Neighbouring steps are joined, and constants take only a part of a plane. */
-static void chains_steps_of_any_layout(void **state)
+static void chains_steps_of_any_layout(void **)
 {
-    (void)state;
     for (int round = 0; round < ROUNDS / 4; round++) {
         Dims shape = draw_shape();
         Dtype dtype = draw(2) ? DTYPE_FLOAT32 : DTYPE_FLOAT64;
@@ -122,14 +120,13 @@ static void chains_steps_of_any_layout(void **state)
             bool holds[] = {a == 4, a != 4, a < 4, a <= 4};
             assert_element(result, index, holds[test - OP_EQ] ? a * b - 4 : b - 4 * a, 0);
         }
-        temporaries_drop(&context, NULL);
+        temporaries_drop(&context, nullptr);
     }
 }
 
 /* Where the operands are packed, their parts are never split into planes. */
-static void multiplies_complex_numbers_of_any_layout(void **state)
+static void multiplies_complex_numbers_of_any_layout(void **)
 {
-    (void)state;
     for (int round = 0; round < ROUNDS / 2; round++) {
         Dims shape = draw_shape();
         Dtype dtype = (Dtype)(DTYPE_COMPLEX32 + draw(3));
@@ -143,14 +140,13 @@ static void multiplies_complex_numbers_of_any_layout(void **state)
                    imag = a.imag * b.real - a.real * b.imag;
             assert_element(result, index, 2 - (2 * real + imag), -1 - (2 * imag - real));
         }
-        temporaries_drop(&context, NULL);
+        temporaries_drop(&context, nullptr);
     }
 }
 
 /* A join copies its parts, and a subscript gathers. Both work along one dim of the whole. */
-static void joins_and_selects_any_layout(void **state)
+static void joins_and_selects_any_layout(void **)
 {
-    (void)state;
     for (int round = 0; round < ROUNDS / 2; round++) {
         Dims shape = draw_shape();
         if (shape.count == 0)
@@ -173,7 +169,7 @@ static void joins_and_selects_any_layout(void **state)
             Number wanted = element(whole, (line / 5 * 2 * length + pick) * inner + index % inner);
             assert_element(chosen, index, number_real(wanted), number_imag(wanted));
         }
-        temporaries_drop(&context, NULL);
+        temporaries_drop(&context, nullptr);
     }
 }
 
@@ -206,9 +202,8 @@ static Expected *reduce_plainly(const Node *x, DimSet dims, int64_t results)
     return expected;
 }
 
-static void reduces_any_dims(void **state)
+static void reduces_any_dims(void **)
 {
-    (void)state;
     static const Dtype dtypes[] = {DTYPE_BOOL,    DTYPE_INT8,    DTYPE_INT64,     DTYPE_UINT64,
                                    DTYPE_FLOAT32, DTYPE_FLOAT64, DTYPE_COMPLEX64, DTYPE_COMPLEX128};
     for (int round = 0; round < ROUNDS; round++) {
@@ -225,14 +220,13 @@ static void reduces_any_dims(void **state)
             assert_element(position, index, (double)expected[index].position, 0);
         }
         test_free(expected);
-        temporaries_drop(&context, NULL);
+        temporaries_drop(&context, nullptr);
     }
 }
 
 /* One element of each row differs from the rest, at a place that moves along with the row. */
-static void finds_a_lone_element_anywhere(void **state)
+static void finds_a_lone_element_anywhere(void **)
 {
-    (void)state;
     static const int64_t widths[] = {2, 3, 7, 16, 31, 32, 33, 70, 1100};
     for (int round = 0; round < 4 * COUNT_OF(widths); round++) {
         int64_t width = widths[round / 4], rows = 300;
@@ -256,7 +250,7 @@ static void finds_a_lone_element_anywhere(void **state)
             double extreme = element(least, line).real, total = element(product, line).real;
             assert_true(line % 2 ? isnan(extreme) && isnan(total) : extreme == -3 && total == -3);
         }
-        temporaries_drop(&context, NULL);
+        temporaries_drop(&context, nullptr);
     }
 }
 
@@ -264,7 +258,7 @@ static void finds_a_lone_element_anywhere(void **state)
 static Node *held(Node *node)
 {
     node_retain(node);
-    temporaries_drop(&context, NULL);
+    temporaries_drop(&context, nullptr);
     return node;
 }
 
@@ -278,9 +272,8 @@ static Node *write_one(Node *x, int64_t index, int64_t value)
     return updated;
 }
 
-static void updates_in_place_and_spares_views(void **state)
+static void updates_in_place_and_spares_views(void **)
 {
-    (void)state;
     Node *x = computed(held(node_positions(&graph, DEVICE_CPU, &(Dims){1, {5000}})));
     const Buffer *memory = x->value->buffer;
     Node *view = held(node_slice(&graph, x, 0, 5, 10, 1));
@@ -298,18 +291,16 @@ static void updates_in_place_and_spares_views(void **state)
     node_release(x);
 }
 
-static int set_up(void **state)
+static int set_up(void **)
 {
-    (void)state;
-    context = context_new(&cpu_backend, NULL);
+    context = context_new(&cpu_backend, nullptr);
     context.threads = 3;
     random_state = 1;
     return !graph_init(&graph, &context);
 }
 
-static int tear_down(void **state)
+static int tear_down(void **)
 {
-    (void)state;
     graph_destroy(&graph);
     return 0;
 }

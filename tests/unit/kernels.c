@@ -51,9 +51,8 @@ static void check_alone(Isa isa, ScalarOp op, Lane lane)
     }
 }
 
-static void no_result_depends_on_its_neighbours(void **state)
+static void no_result_depends_on_its_neighbours(void **)
 {
-    (void)state;
     for (ScalarOp op = 0; op < OP_COUNT; op++) {
         for (Lane lane = 0; lane < LANE_COUNT; lane++) {
             if (!scalar_op_has_lane(op, lane))
@@ -79,9 +78,8 @@ static void set_integer(Plane *plane, Lane lane, int index, int64_t value)
         plane->i64[index] = value;
 }
 
-static void integers_follow_pytorch(void **state)
+static void integers_follow_pytorch(void **)
 {
-    (void)state;
     static const struct {
         ScalarOp op;
         Lane lane;
@@ -133,9 +131,8 @@ static void check_division(Isa isa, Lane lane)
 }
 
 /* Numbers of every width, so on both sides of where the kernels give up on doubles. */
-static void integer_division_is_exact(void **state)
+static void integer_division_is_exact(void **)
 {
-    (void)state;
     for (int shift = 1; shift < 63; shift++) {
         Lane lane = shift < 32 || shift % 2 ? LANE_I64 : LANE_I32;
         for (int i = 0; i < BLOCK_SIZE; i++) {
@@ -148,9 +145,8 @@ static void integer_division_is_exact(void **state)
     }
 }
 
-static void floats_saturate_as_integers(void **state)
+static void floats_saturate_as_integers(void **)
 {
-    (void)state;
     static const double values[] = {NAN, -1.9, 0x1p31, -0x1p40, 0x1p63, INFINITY};
     static const int32_t as_i32[] = {0, -1, INT32_MAX, INT32_MIN, INT32_MAX, INT32_MAX};
     static const int64_t as_i64[] = {0, -1, 1LL << 31, -(1LL << 40), INT64_MAX, INT64_MAX};
@@ -169,9 +165,8 @@ static void floats_saturate_as_integers(void **state)
     }
 }
 
-static void philox_gives_the_known_answers_of_random123(void **state)
+static void philox_gives_the_known_answers_of_random123(void **)
 {
-    (void)state;
     static const struct {
         Bits128 counter;
         uint64_t key;
@@ -211,9 +206,8 @@ static void check_run(Isa isa, ScalarOp op, Lane lane, int count)
             assert_true(is_same(&block.out[part], i, &single.out[part], count - 1 - i, lane));
 }
 
-static void a_run_is_the_numbers_one_by_one(void **state)
+static void a_run_is_the_numbers_one_by_one(void **)
 {
-    (void)state;
     for (ScalarOp op = OP_RANDOM_BITS; op <= OP_NORMAL; op++)
         for (Lane lane = 0; lane < LANE_COUNT; lane++)
             for (int count = BLOCK_SIZE; count > 0 && scalar_op_has_lane(op, lane); count -= 73)
@@ -225,7 +219,7 @@ static void a_run_is_the_numbers_one_by_one(void **state)
 static void check_moments(ScalarOp op, Lane lane, int part, const double wanted[5])
 {
     enum { BLOCKS = 1000 };
-    double means[5] = {0};
+    double means[5] = {};
     for (int64_t turn = 0; turn < BLOCKS; turn++) {
         ask_for_run(turn * BLOCK_SIZE, 1);
         run_kernel(isa_current(), op, lane, &block, BLOCK_SIZE);
@@ -242,9 +236,8 @@ static void check_moments(ScalarOp op, Lane lane, int part, const double wanted[
         assert_true(fabs(means[k] - wanted[k]) < (op == OP_UNIFORM ? 0.002 : 0.01));
 }
 
-static void random_numbers_have_their_distributions(void **state)
+static void random_numbers_have_their_distributions(void **)
 {
-    (void)state;
     for (Lane lane = LANE_F32; lane <= LANE_F64; lane++) {
         check_moments(OP_UNIFORM, lane, 0, (double[]){0.5, 1.0 / 3, 0.25, 0.125, 1.0 / 30});
         check_moments(OP_NORMAL, lane, 0, (double[]){0, 1, 0, 0, 0.5});
@@ -254,9 +247,8 @@ static void random_numbers_have_their_distributions(void **state)
             check_moments(OP_NORMAL, lane, part, (double[]){0, 0.5, 0, 0, 0.125});
 }
 
-static void extreme_words_give_numbers_in_range(void **state)
+static void extreme_words_give_numbers_in_range(void **)
 {
-    (void)state;
     assert_true(uniform_of_word_f32(UINT32_MAX) < 1 && uniform_of_word_f64(UINT64_MAX) < 1);
     for (int64_t word = -1; word <= 0; word++) {
         assert_true(is_finite_c64(normals_of_words_f32((uint32_t)word, (uint32_t)word, 1)));
@@ -276,5 +268,5 @@ int main(void)
         cmocka_unit_test(random_numbers_have_their_distributions),
         cmocka_unit_test(extreme_words_give_numbers_in_range),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

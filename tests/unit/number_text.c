@@ -19,9 +19,8 @@ static void assert_text(Number number, Dtype dtype, int precision, const char *e
     assert_string_equal(text, expected);
 }
 
-static void formats_as_python_does(void **state)
+static void formats_as_python_does(void **)
 {
-    (void)state;
     assert_text(number_integer((__int128)((unsigned __int128)1 << 127)), DTYPE_NONE, 0,
                 "-170141183460469231731687303715884105728");
     assert_text(number_integer(100000000), DTYPE_INT64, 3, "100000000");
@@ -37,42 +36,39 @@ static void formats_as_python_does(void **state)
     assert_text(number_complex(NAN, -INFINITY), DTYPE_COMPLEX32, 0, "nan-infj");
 }
 
-static void every_half_reads_back(void **state)
+static void every_half_reads_back(void **)
 {
-    (void)state;
     for (Dtype dtype = DTYPE_FLOAT16; dtype <= DTYPE_BFLOAT16; dtype++) {
         for (uint16_t bits = 0, back; isfinite(number_read(dtype, &bits).real); bits++) {
             char text[NUMBER_TEXT_SIZE];
             number_format(text, number_read(dtype, &bits), dtype, 0);
-            number_write(dtype, &back, number_float(strtod(text, NULL)));
+            number_write(dtype, &back, number_float(strtod(text, nullptr)));
             assert_int_equal(back, bits);
         }
     }
 }
 
 /* The short ways, in and out, against the C library, on both sides of their limits. */
-static void decimals_agree_with_strtod(void **state)
+static void decimals_agree_with_strtod(void **)
 {
-    (void)state;
     unsigned short seed[3] = {1, 2, 3};
     for (int round = 0; round < 100000; round++) {
         char text[64] = "", back[NUMBER_TEXT_SIZE];
         int length = snprintf(text, sizeof text, "%.*f", round % 11,
                               (erand48(seed) - 0.5) * pow(10, round % 13 - 2));
-        double expected = strtod(text, NULL);
+        double expected = strtod(text, nullptr);
         Number number;
         assert_ptr_equal(scan_real(text, text + sizeof text, false, &number), text + length);
         double real = number_real(number);
         assert_memory_equal(&real, &expected, sizeof real);
         char *end = number_format(back, number_float(real), DTYPE_FLOAT64, 0);
-        assert_true(strtod(back, NULL) == expected);
+        assert_true(strtod(back, nullptr) == expected);
         assert_true(end - back <= length || fabs(real) < 1e-4);
     }
 }
 
-static void parses_whole_numbers_only(void **state)
+static void parses_whole_numbers_only(void **)
 {
-    (void)state;
     static const char *const valid[][2] = {{"-3", "-3"},    {"+1e-3", "0.001"}, {"1_000", "1000"},
                                            {"0x1f", "31"},  {"2i", "2j"},       {"1-2j", "1-2j"},
                                            {"1e999", "inf"}};
@@ -95,5 +91,5 @@ int main(void)
         cmocka_unit_test(decimals_agree_with_strtod),
         cmocka_unit_test(parses_whole_numbers_only),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

@@ -71,9 +71,8 @@ static void check_kernels(const KeyKernels *narrow, const KeyKernels *wide)
     }
 }
 
-static void every_instruction_set_sorts(void **state)
+static void every_instruction_set_sorts(void **)
 {
-    (void)state;
     check_kernels(&keys_32_baseline, &keys_64_baseline);
 #ifdef __x86_64__
     if (isa_current() >= ISA_AVX2)
@@ -118,7 +117,7 @@ static Tensor *vector_of(Context *context, Dtype dtype, int64_t count)
 static void check_routine(int threads, int64_t length, SortOptions options, int64_t wanted)
 {
     static Ranked expected[LONGEST];
-    Context context = context_new(NULL, NULL);
+    Context context = context_new(nullptr, nullptr);
     context.threads = threads;
     Tensor *source = vector_of(&context, DTYPE_FLOAT64, length);
     Tensor *target = vector_of(&context, options.indices ? DTYPE_INT64 : DTYPE_FLOAT64, wanted);
@@ -140,9 +139,8 @@ static void check_routine(int threads, int64_t length, SortOptions options, int6
     tensor_free(target);
 }
 
-static void stretches_are_stable_on_any_number_of_threads(void **state)
+static void stretches_are_stable_on_any_number_of_threads(void **)
 {
-    (void)state;
     static const int64_t lengths[] = {1, 2, 9, 130, 1000, LONGEST};
     for (int kind = 0; kind < 4 * COUNT_OF(lengths); kind++) {
         int64_t length = lengths[kind / 4];
@@ -160,5 +158,5 @@ int main(void)
         cmocka_unit_test(every_instruction_set_sorts),
         cmocka_unit_test(stretches_are_stable_on_any_number_of_threads),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, nullptr, nullptr);
 }

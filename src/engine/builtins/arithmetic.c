@@ -41,7 +41,7 @@ static Value subtract_from(const Call *call)
 
 static Value divide(const Call *call)
 {
-    static const char *const modes[] = {"floor", "trunc", NULL};
+    static const char *const modes[] = {"floor", "trunc", nullptr};
     Graph *graph = call->graph;
     Node *x = argument_operand(call, 0), *y = argument_operand(call, 1);
     if (!argument_given(call, 2))
@@ -252,5 +252,5 @@ const Builtin arithmetic_builtins[] = {
      "nan_to_num([nan, 1, inf], posinf=9)", TAKES_ALL},
     {"deg2rad(x)", call_unary, "Degrees to radians.", "deg2rad(180)", TAKES_ALL, .unary = radians},
     {"rad2deg(x)", call_unary, "Radians to degrees.", "rad2deg(pi)", TAKES_ALL, .unary = degrees},
-    {0},
+    {},
 };

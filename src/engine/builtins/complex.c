@@ -65,5 +65,5 @@ const Builtin complex_builtins[] = {
     {"view_as_complex(x)", view_as_complex,
      "Complex numbers from the pairs along a last dimension of size 2.",
      "view_as_complex([[1, 2], [3, 4]])", TAKES_REAL, "view_as_complex(stack((x, y), -1))"},
-    {0},
+    {},
 };

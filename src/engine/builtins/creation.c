@@ -128,7 +128,7 @@ static Value arange(const Call *call)
         return call_fail(call, "step cannot be zero");
 
     __int128 exact_span;
-    is_exact = is_exact && !__builtin_sub_overflow(end.integer, start.integer, &exact_span);
+    is_exact = is_exact && !ckd_sub(&exact_span, end.integer, start.integer);
     double span = is_exact ? (double)exact_span : number_real(end) - number_real(start);
     double steps = span / number_real(step);
     if (steps < 0)
@@ -170,7 +170,7 @@ static Value meshgrid(const Call *call)
     Graph *graph = call->graph;
     Nodes vectors = argument_tensors(call, 0);
     bool swaps =
-        argument_choice(call, 1, (const char *const[]){"ij", "xy", NULL}) && vectors.count > 1;
+        argument_choice(call, 1, (const char *const[]){"ij", "xy", nullptr}) && vectors.count > 1;
     if (vectors.count == 0 || vectors.count > MAX_RANK)
         return call_fail(call, "takes from 1 to %d vectors, not %d", MAX_RANK, vectors.count);
 
@@ -186,7 +186,7 @@ static Value meshgrid(const Call *call)
         ViewAxis *own = &axes[index ^ (swaps && index < 2)];
         own->dim = 0;
         grids[index] = node_view(graph, node_flatten(graph, vectors.at[index]),
-                                 &(View){vectors.count, axes, NULL});
+                                 &(View){vectors.count, axes, nullptr});
         own->dim = NO_DIM;
     }
     return value_tuple_of_nodes(call->context, grids, vectors.count);
@@ -223,5 +223,5 @@ const Builtin creation_builtins[] = {
      "One grid for each vector, which varies along its own dimension. \"xy\" swaps the first two "
      "dimensions, as plots have them.",
      "x, y = meshgrid([1, 2], [10, 20, 30]); x + y", TAKES_ALL, "meshgrid(v, w)[1]"},
-    {0},
+    {},
 };

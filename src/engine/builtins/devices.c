@@ -49,7 +49,7 @@ static Value list_devices(const Call *call)
 {
     Context *context = call->context;
     int count = 1 + (context->gpu ? context->gpu->count_devices() : 0);
-    Value names = value_tuple(context, NULL, count);
+    Value names = value_tuple(context, nullptr, count);
     for (Device device = DEVICE_CPU; device < count && !context->failed; device++)
         names.tuple->items[device] = value_retain(name_device(context, device));
     return names;
@@ -68,5 +68,5 @@ const Builtin device_builtins[] = {
      "get_default_device()"},
     {"devices()", list_devices,
      "The names of the devices that can be used: the CPU, then each GPU.", "devices()"},
-    {0},
+    {},
 };

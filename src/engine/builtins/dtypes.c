@@ -169,5 +169,5 @@ const Builtin dtype_builtins[] = {
      "finfo(float32).eps"},
     {"iinfo(type)", iinfo, "The limits of an integral dtype: bits, max and min.",
      "iinfo(int16).max"},
-    {0},
+    {},
 };

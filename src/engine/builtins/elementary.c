@@ -25,7 +25,7 @@ static Node *real_argument(const Call *call, Node *x)
 /* erfc and sigmoid keep the small values on the negative side, which 1 + erf and 1 + tanh lose. */
 static Value gelu(const Call *call)
 {
-    static const char *const approximations[] = {"none", "tanh", NULL};
+    static const char *const approximations[] = {"none", "tanh", nullptr};
     Graph *graph = call->graph;
     Node *given = real_argument(call, argument_operand(call, 0)), *x = node_widen(graph, given);
     Node *gate;
@@ -123,5 +123,5 @@ const Builtin elementary_builtins[] = {
     {"log_softmax(x, dim=-1, dtype=None)", softmax,
      "log(softmax(x)), accurate for small probabilities.", "log_softmax([0, 1000])", TAKES_REAL,
      .variant = LOGARITHMS},
-    {0},
+    {},
 };

@@ -22,8 +22,10 @@ static Value lu(const Call *call)
 
 static Value qr(const Call *call)
 {
-    static const char *const modes[] = {
-        [EXTENT_VALUES] = "r", [EXTENT_REDUCED] = "reduced", [EXTENT_COMPLETE] = "complete", NULL};
+    static const char *const modes[] = {[EXTENT_VALUES] = "r",
+                                        [EXTENT_REDUCED] = "reduced",
+                                        [EXTENT_COMPLETE] = "complete",
+                                        nullptr};
     Node *a = argument_tensor(call, 0);
     Extent extent = argument_choice(call, 1, modes);
     Factors factors = node_qr(call->graph, "qr", a, extent);
@@ -56,7 +58,8 @@ static Value eig(const Call *call)
 static Value eigh(const Call *call)
 {
     Node *a = argument_tensor(call, 0);
-    argument_choice(call, 1, (const char *const[]){"L", "U", NULL}); /* the triangles must agree */
+    argument_choice(call, 1,
+                    (const char *const[]){"L", "U", nullptr}); /* the triangles must agree */
     if (call->builtin->variant == EXTENT_VALUES)
         return value_of_node(node_eigh(call->graph, "eigvalsh", a, EXTENT_VALUES).at[0]);
     return tuple_of(call, node_eigh(call->graph, "eigh", a, EXTENT_REDUCED), 2);
@@ -97,5 +100,5 @@ const Builtin factorisation_builtins[] = {
      .fields = {"eigenvalues", "eigenvectors"}},
     {"eigvalsh(A, UPLO=\"L\")", eigh, "The real eigenvalues of a Hermitian matrix, ascending.",
      "eigvalsh([[2, 1], [1, 2]])", TAKES_ALL, "eigvalsh((h + h.mH) / 2)", .variant = EXTENT_VALUES},
-    {0},
+    {},
 };

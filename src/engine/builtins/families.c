@@ -27,5 +27,5 @@ const Family builtin_families[] = {
     {"Files", file_builtins},
     {"Language", language_builtins},
     {"Looking inside", inspection_builtins},
-    {0},
+    {},
 };

@@ -11,12 +11,12 @@
 
 bool files_know_format(const char *format)
 {
-    return format_named(format) != NULL;
+    return format_named(format) != nullptr;
 }
 
 const char *files_format_name(int index)
 {
-    return format_at(index) ? format_at(index)->name : NULL;
+    return format_at(index) ? format_at(index)->name : nullptr;
 }
 
 static Value read_source(Source *source, const char *key)
@@ -55,7 +55,7 @@ static Value load_with(Engine *engine, const char *path, const ReadOptions *opti
 Value files_load(Engine *engine, const char *path, const char *format)
 {
     ReadOptions options = read_options(format);
-    return load_with(engine, path, &options, NULL);
+    return load_with(engine, path, &options, nullptr);
 }
 
 /* A record's members, or a tuple's items under the names that NumPy gives them. */
@@ -168,7 +168,7 @@ static Value save(const Call *call)
 {
     const Tuple *unnamed = call->arguments[0].tuple, *named = call->arguments[2].tuple;
     const char *format = argument_string_or_null(call, 1);
-    const Value *last_named = named->count ? named->items[named->count - 1].tuple->items : NULL;
+    const Value *last_named = named->count ? named->items[named->count - 1].tuple->items : nullptr;
     bool names_path = named->count == 1 && strcmp(last_named[0].string->text, "path") == 0 &&
                       last_named[1].kind == VALUE_STRING;
     int64_t values = unnamed->count - !names_path;
@@ -193,5 +193,5 @@ const Builtin file_builtins[] = {
      "save(x, path) writes a tensor, in the format of the extension; save(path, a=a, b=b) writes "
      "several to npz or safetensors. An old file is replaced only once the new one is whole.",
      "save(\"w.npz\", a=[1, 2], b=[3j]); load(\"w.npz\")[\"b\"]"},
-    {0},
+    {},
 };

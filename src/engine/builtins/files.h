@@ -5,9 +5,9 @@
 
 #include "engine/eval/builtin.h"
 
-/* A format is a name such as "npy"; NULL goes by the extension and the content. */
+/* A format is a name such as "npy"; null goes by the extension and the content. */
 bool files_know_format(const char *format);
-const char *files_format_name(int index); /* NULL past the last */
+const char *files_format_name(int index); /* Null past the last */
 
 /* The path "-" is standard input or standard output. */
 Value files_load(Engine *engine, const char *path, const char *format);

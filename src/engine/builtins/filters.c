@@ -20,7 +20,7 @@ enum { CONVOLVE, CORRELATE };
 static Value convolve(const Call *call)
 {
     enum { FULL, SAME, VALID };
-    static const char *const modes[] = {"full", "same", "valid", NULL};
+    static const char *const modes[] = {"full", "same", "valid", nullptr};
     Graph *graph = call->graph;
     Node *signal = as_vector(call, argument_tensor(call, 0), "a");
     Node *taps = as_vector(call, argument_tensor(call, 1), "v");
@@ -41,7 +41,7 @@ static Value convolve(const Call *call)
 /* The operands of lfilter, in the dtype that it computes in and with time last. */
 typedef struct Filter {
     Node *forward, *feedback; /* b / a[0] and a[1:] / a[0] */
-    Node *x, *state;          /* the state may be NULL */
+    Node *x, *state;          /* the state may be null */
     int dim;
     int64_t order;
     Dtype dtype; /* of the results */
@@ -65,7 +65,7 @@ static bool read_filter(const Call *call, Filter *filter)
     Graph *graph = call->graph;
     Node *x = argument_tensor(call, 2), *b = argument_operand(call, 0),
          *a = argument_operand(call, 1);
-    Node *state = argument_given(call, 4) ? argument_operand(call, 4) : NULL;
+    Node *state = argument_given(call, 4) ? argument_operand(call, 4) : nullptr;
     Dtype dtype = filter->dtype = context_inexact(
         call->context, node_result_type(graph, (Node *[]){b, a, x, state}, state ? 4 : 3));
     filter->dim = argument_dim(call, 3, x->rank);
@@ -83,7 +83,7 @@ static bool read_filter(const Call *call, Filter *filter)
     filter->feedback = node_div(graph, node_slice(graph, a, 0, 1, a->count - 1, 1), gain);
     filter->order = (a->count > b->count ? a->count : b->count) - 1;
     filter->x = node_move_dim(graph, node_cast(graph, x, dtype_widened(dtype)), filter->dim, -1);
-    filter->state = state ? read_state(call, filter, x, state) : NULL;
+    filter->state = state ? read_state(call, filter, x, state) : nullptr;
     return !graph_failed(graph);
 }
 
@@ -104,7 +104,7 @@ static Value lfilter(const Call *call)
         sums = node_put(graph, sums, head, node_slice(graph, filter.state, -1, 0, spent, 1), true);
     }
     Node *y = node_recurrence(graph, sums, filter.feedback);
-    Node *results[] = {y, NULL};
+    Node *results[] = {y, nullptr};
     if (filter.state) {
         Node *unspent = node_slice(graph, filter.state, -1, spent, order - spent, 1);
         Node *state = node_add(graph, node_pad(graph, unspent, -1, 0, spent, PAD_CONSTANT),
@@ -149,7 +149,7 @@ static Node *cosine_window(Graph *graph, Device device, const double *terms, int
 static Value window(const Call *call)
 {
     const double *terms = window_terms[call->builtin->variant];
-    double given[3] = {0};
+    double given[3] = {};
     int options = 2;
     if (call->builtin->variant == WINDOW_HAMMING) {
         given[0] = argument_real(call, options++);
@@ -169,7 +169,7 @@ static Value window(const Call *call)
 
 static bool passes_zero(const Call *call, int64_t cutoffs)
 {
-    static const char *const kinds[] = {"lowpass", "highpass", "bandstop", "bandpass", NULL};
+    static const char *const kinds[] = {"lowpass", "highpass", "bandstop", "bandpass", nullptr};
     if (call->arguments[3].kind != VALUE_STRING)
         return argument_flag(call, 3);
     int kind = argument_choice(call, 3, kinds);
@@ -189,7 +189,7 @@ static Node *read_bands(const Call *call, int64_t tap_count, double *reference)
     int64_t count = edges->count;
     bool from_zero = passes_zero(call, count), to_nyquist = (count + from_zero) % 2;
     const Tensor *read = graph_read(graph, edges);
-    const double *values = read ? tensor_data(read) : NULL;
+    const double *values = read ? tensor_data(read) : nullptr;
     for (int64_t index = 0; values && index < count; index++)
         if (!(values[index] > (index ? values[index - 1] : 0) && values[index] < 1))
             call_fail(call, "cutoffs must increase, and lie between 0 and fs / 2 = %g", nyquist);
@@ -204,7 +204,7 @@ static Node *read_bands(const Call *call, int64_t tap_count, double *reference)
 /* The ideal response of each band is a difference of two sincs. */
 static Value firwin(const Call *call)
 {
-    static const char *const windows[] = {"hamming", "hann", "blackman", "boxcar", NULL};
+    static const char *const windows[] = {"hamming", "hann", "blackman", "boxcar", nullptr};
     Graph *graph = call->graph;
     Device device = call->context->default_device;
     int64_t count = argument_integer(call, 0);
@@ -259,5 +259,5 @@ const Builtin filter_builtins[] = {
     {"blackman_window(window_length, periodic=True, *, dtype=None, device=None)", window,
      "The Blackman window.", "blackman_window(4)", TAKES_FLOATING, "blackman_window(n, dtype=t)",
      .variant = WINDOW_BLACKMAN},
-    {0},
+    {},
 };

@@ -39,7 +39,7 @@ static bool read_extents(const Call *call, const Node *x, Dims *lengths, Dims *d
 static double scale_for(const Call *call, Transform transform, double points)
 {
     enum { BACKWARD, FORWARD, ORTHO };
-    static const char *const norms[] = {"backward", "forward", "ortho", NULL};
+    static const char *const norms[] = {"backward", "forward", "ortho", nullptr};
     int norm = argument_given(call, 3) ? argument_choice(call, 3, norms) : BACKWARD;
     bool is_forward = transform == TRANSFORM_FORWARD || transform == TRANSFORM_REAL_FORWARD;
     return norm == ORTHO ? 1 / sqrt(points) : (norm == FORWARD) == is_forward ? 1 / points : 1;
@@ -115,7 +115,7 @@ static Value frequencies(const Call *call)
 /* The signal, padded so that frames are centred on their times if that is asked for. */
 static Node *stft_signal(const Call *call, int64_t frame)
 {
-    static const char *const modes[] = {"constant", "reflect", "replicate", "circular", NULL};
+    static const char *const modes[] = {"constant", "reflect", "replicate", "circular", nullptr};
     Node *x = node_inexact(call->graph, argument_tensor(call, 0));
     PadMode mode = argument_choice(call, 6, modes);
     if (x->rank == 0)
@@ -221,5 +221,5 @@ const Builtin fourier_builtins[] = {
      stft,
      "The short-time Fourier transform: a column of frequencies for each frame of n_fft samples.",
      "stft(randn(1000), 64, window=hann_window(64)).shape", TAKES_ALL, "stft(x, 4, hop_length=2)"},
-    {0},
+    {},
 };

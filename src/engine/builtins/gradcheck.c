@@ -52,9 +52,8 @@ static double nudged_projection(const Call *call, const Recording *recording, Nu
     return total;
 }
 
-static Node *as_double(const Call *call, Node *leaf, void *state)
+static Node *as_double(const Call *call, Node *leaf, void *)
 {
-    (void)state;
     return node_double(call->graph, leaf);
 }
 
@@ -64,7 +63,7 @@ static void check_along(const Call *call, Value arguments, double pace)
     double atol = argument_real(call, 3), rtol = argument_real(call, 4);
     Recording recording;
     if (!recording_make(call, &recording, argument_function(call), value_none(), arguments.tuple,
-                        NULL))
+                        nullptr))
         return;
     for (int index = 0; index < recording.outputs.count; index++) {
         Node *output = node_inexact(call->graph, recording.outputs.at[index].node);
@@ -93,7 +92,7 @@ Value gradcheck(const Call *call)
     Value given = call->arguments[1];
     if (given.kind != VALUE_TUPLE || given.tuple->is_list)
         given = value_tuple(call->context, &given, 1);
-    Value arguments = leaves_map(call, given, as_double, NULL);
+    Value arguments = leaves_map(call, given, as_double, nullptr);
     for (int round = 0; round < 3 && !call->context->failed; round++)
         check_along(call, arguments, 0.7 + 0.37 * round);
     return value_boolean(true);

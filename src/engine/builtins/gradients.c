@@ -28,7 +28,7 @@ static Value evaluate_gradient(const Call *call)
     Recording recording;
     if (!record_captured(call, &recording))
         return value_none();
-    Node *loss = recording.result.kind == VALUE_TENSOR ? recording.result.tensor : NULL;
+    Node *loss = recording.result.kind == VALUE_TENSOR ? recording.result.tensor : nullptr;
     if (!loss)
         call_fail(call, "the function must give one real number, not a tuple");
     else if (loss->rank || node_is_complex(loss))
@@ -79,7 +79,7 @@ static Value evaluate_pullback(const Call *call)
     context->drawn = (uint64_t)captured[CAPTURED_DRAWN].number.integer;
     Recording recording;
     bool recorded = recording_make(call, &recording, captured[CAPTURED_F], value_none(),
-                                   captured[CAPTURED_PRIMALS].tuple, NULL);
+                                   captured[CAPTURED_PRIMALS].tuple, nullptr);
     context->seed = seed;
     context->drawn = drawn;
     if (!recorded)
@@ -92,9 +92,8 @@ static Value evaluate_pullback(const Call *call)
                            : tidied(call, mark, recording_cotangents(call, &recording));
 }
 
-static Node *as_variable(const Call *call, Node *leaf, void *state)
+static Node *as_variable(const Call *call, Node *leaf, void *)
 {
-    (void)state;
     return node_inexact(call->graph, node_settle(call->graph, leaf));
 }
 
@@ -102,7 +101,7 @@ static Value vector_jacobian_product(const Call *call)
 {
     static const Builtin pullback = {"pullback(cotangents)", evaluate_pullback};
     Value f = argument_function(call);
-    Value primals = leaves_map(call, call->arguments[1], as_variable, NULL);
+    Value primals = leaves_map(call, call->arguments[1], as_variable, nullptr);
     uint64_t drawn = call->context->drawn;
     if (call->context->failed)
         return value_none();
@@ -154,7 +153,7 @@ static Value jacobians_of(const Call *call, Recording *recording, Value result)
         pull_back_rows(call, recording, result.tensor);
         return call->context->failed ? value_none() : recording_cotangents(call, recording);
     }
-    Value nest = value_tuple(call->context, NULL, result.tuple->count);
+    Value nest = value_tuple(call->context, nullptr, result.tuple->count);
     for (int64_t index = 0; !call->context->failed && index < result.tuple->count; index++)
         nest.tuple->items[index] =
             value_retain(jacobians_of(call, recording, result.tuple->items[index]));
@@ -197,15 +196,14 @@ static Value transform(const Call *call)
     return value_closure(call->context, &rows[variant], captured, 2);
 }
 
-static Node *detach_leaf(const Call *call, Node *leaf, void *state)
+static Node *detach_leaf(const Call *call, Node *leaf, void *)
 {
-    (void)state;
     return node_detach(call->graph, leaf);
 }
 
 static Value detach(const Call *call)
 {
-    return leaves_map(call, call->arguments[0], detach_leaf, NULL);
+    return leaves_map(call, call->arguments[0], detach_leaf, nullptr);
 }
 
 const Builtin gradient_builtins[] = {
@@ -232,5 +230,5 @@ const Builtin gradient_builtins[] = {
      "gradcheck(lambda a, b: sin(a) * b, ([1.0, 2.0], 3j))"},
     {"detach(x)", detach, "The same value, which gradients treat as a constant.",
      "grad(lambda x: x * detach(x))(3.0)"},
-    {0},
+    {},
 };

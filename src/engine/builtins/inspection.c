@@ -12,7 +12,7 @@ static Value evaluate(const Call *call)
     if (call->arguments[0].kind != VALUE_FUNCTION)
         return call_fail(call, "must be called by its own name, with the expression first");
     const Object *mark = temporaries_mark(call->context);
-    Value value = value_retain(call_value(call->engine, call->arguments[0], NULL, 0));
+    Value value = value_retain(call_value(call->engine, call->arguments[0], nullptr, 0));
     temporaries_drop(call->context, mark);
     return value;
 }
@@ -42,7 +42,7 @@ static Value explain(const Call *call)
     return value_none();
 }
 
-static __attribute__((noinline)) void compute(const Call *call, const Value *value)
+[[gnu::noinline]] static void compute(const Call *call, const Value *value)
 {
     enum { TOGETHER = 16 };
     Node *nodes[TOGETHER];
@@ -138,5 +138,5 @@ const Builtin inspection_builtins[] = {
      "The median time, in seconds, that an expression takes to compute. It is run once to warm up, "
      "then at least three times and for about this many seconds.",
      "x = randn(1000); timeit(exp(x), seconds=0.01) < 1", .deferred = true},
-    {0},
+    {},
 };

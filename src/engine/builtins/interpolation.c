@@ -144,5 +144,5 @@ const Builtin interpolation_builtins[] = {
      "w multiplies the residuals.",
      "round(polyfit([0, 1, 2, 3], [1, 6, 17, 34], 2))", TAKES_ALL,
      "polyfit(linspace(-1, 1, n), v, 2)"},
-    {0},
+    {},
 };

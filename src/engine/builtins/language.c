@@ -73,7 +73,7 @@ static Value as_sequence(Graph *graph, Value value)
 
 static Value zip_of(const Call *call, const Value *sequences, int64_t count)
 {
-    Value zip = value_tuple(call->context, NULL, count);
+    Value zip = value_tuple(call->context, nullptr, count);
     for (int64_t index = 0; index < count && !call->context->failed; index++)
         zip.tuple->items[index] = value_retain(as_sequence(call->graph, sequences[index]));
     return call->context->failed ? value_none() : (Value){VALUE_ZIP, .tuple = zip.tuple};
@@ -224,5 +224,5 @@ const Builtin language_builtins[] = {
      "assert_close(cos(pi), -1); print(\"close\")"},
     {"exit(status=0)", leave, "Ends the program with this status.",
      "print(\"done\"); exit(0); print(\"not reached\")"},
-    {0},
+    {},
 };

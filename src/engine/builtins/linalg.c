@@ -50,7 +50,7 @@ static Node *argument_tolerance(const Call *call, int index)
     if (shorthand && argument_given(call, index))
         call_fail(call, "%s is given twice", index == ATOL ? "atol, or tol," : "rtol, or rcond,");
     index = shorthand ? SHORTHAND : index;
-    return argument_given(call, index) ? argument_operand(call, index) : NULL;
+    return argument_given(call, index) ? argument_operand(call, index) : nullptr;
 }
 
 static Cutoff argument_cutoff(const Call *call)
@@ -141,5 +141,5 @@ const Builtin linalg_builtins[] = {
     {"logm(A)", matrix_function,
      "The principal logarithm of each matrix. One with a negative eigenvalue must be complex.",
      "logm([[1, 2], [0, 1]])", TAKES_ALL, "logm(h)", .variant = ROUTINE_MATRIX_LOG},
-    {0},
+    {},
 };

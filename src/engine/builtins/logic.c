@@ -117,5 +117,5 @@ const Builtin logic_builtins[] = {
      "tensor(allclose(x, y))"},
     {"equal(x, other)", equal, "Whether two tensors have the same shape and the same elements.",
      "equal([1, 2], [1.0, 2.0])", TAKES_ALL, "tensor(equal(x, y))"},
-    {0},
+    {},
 };

@@ -29,7 +29,7 @@ static bool is_named(const Call *call)
 
 static MatrixNorm argument_matrix_norm(const Call *call, MatrixNorm if_none)
 {
-    static const char *const names[] = {[NORM_FROBENIUS] = "fro", [NORM_NUCLEAR] = "nuc", NULL};
+    static const char *const names[] = {[NORM_FROBENIUS] = "fro", [NORM_NUCLEAR] = "nuc", nullptr};
     if (!argument_given(call, ORDER))
         return if_none;
     if (is_named(call))
@@ -88,7 +88,7 @@ static Value norm_of_order_p(const Call *call)
     ordered.arguments = parameters;
     if (!is_named(&ordered))
         return vector_norm(&ordered);
-    if (argument_matrix_norm(&ordered, (MatrixNorm){0}).kind == NORM_NUCLEAR)
+    if (argument_matrix_norm(&ordered, (MatrixNorm){}).kind == NORM_NUCLEAR)
         return matrix_norm(&ordered);
     parameters[ORDER] = value_none();
     return vector_norm(&ordered);
@@ -134,5 +134,5 @@ const Builtin norm_builtins[] = {
     {"cond(A, p=None)", condition,
      "The condition number of each matrix in the matrix norm p, by default 2.",
      "cond([[4, 0], [0, 0.5]])", TAKES_ALL, "cond(a)"},
-    {0},
+    {},
 };

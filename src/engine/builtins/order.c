@@ -58,7 +58,7 @@ static Samples read_samples(const Call *call, int dim_index)
     DimSet dims = argument_dims(call, dim_index, x->rank) & dims_all(x->rank);
     bool keep = argument_flag(call, dim_index + 1);
     Samples samples = {.length = node_count_along(x, dims), .dtype = node_inexact(graph, x)->dtype};
-    Dims order = {0}, shape = {0};
+    Dims order = {}, shape = {};
     for (int dim = 0; dim < x->rank; dim++) {
         bool is_reduced = dims & dim_bit(dim);
         if (!is_reduced) {
@@ -136,7 +136,8 @@ static Node *at_ranks(Graph *graph, Node *stretch, int64_t first, Node *ranks)
 static Value quantile(const Call *call)
 {
     enum { LINEAR, LOWER, HIGHER, NEAREST, MIDPOINT };
-    static const char *const methods[] = {"linear", "lower", "higher", "nearest", "midpoint", NULL};
+    static const char *const methods[] = {"linear",  "lower",    "higher",
+                                          "nearest", "midpoint", nullptr};
     Graph *graph = call->graph;
     Samples samples = read_samples(call, 2);
     Node *q = argument_tensor_as(call, 1, DTYPE_FLOAT64);
@@ -212,7 +213,7 @@ static Value unique(const Call *call)
     Node *x = by_slices ? node_move_dim(graph, given, dim, 0) : node_flatten(graph, given);
     if (call->context->failed)
         return value_none();
-    Node *order = wants_inverse || x->rank > 1 ? dictionary_order(graph, x) : NULL;
+    Node *order = wants_inverse || x->rank > 1 ? dictionary_order(graph, x) : nullptr;
     Node *sorted = order ? node_index_select(graph, x, 0, order) : node_sort(graph, x, 0, false);
     if (!graph_compute(graph, &sorted, 1))
         return value_none();
@@ -241,7 +242,7 @@ static Value searchsorted(const Call *call)
     Node *sorted = argument_tensor(call, 0), *values = argument_operand(call, 1);
     bool right = argument_flag(call, 3);
     if (argument_given(call, 4)) {
-        bool says_right = argument_choice(call, 4, (const char *const[]){"left", "right", NULL});
+        bool says_right = argument_choice(call, 4, (const char *const[]){"left", "right", nullptr});
         if (right && !says_right)
             return call_fail(call, "side=\"left\" contradicts right=True");
         right = says_right;
@@ -371,5 +372,5 @@ const Builtin order_builtins[] = {
     {"histc(x, bins=100, min=0, max=0)", histc,
      "Counts in bins of equal width from min to max or, if those are equal, over the range of x.",
      "histc([1, 2, 1, 4], 3)", TAKES_REAL, "histc(x, 8)"},
-    {0},
+    {},
 };

@@ -103,7 +103,7 @@ static Dims listed_dims(const Call *call, Value list)
         with_list.arguments = (Value[]){call->arguments[0], call->arguments[1], list};
         return argument_integers(&with_list, 2);
     }
-    Dims dims = {0};
+    Dims dims = {};
     for (int64_t index = 0; index < list.tensor->count && !call->context->failed; index++) {
         Value dim = value_of_node(node_select(call->graph, list.tensor, 0, index));
         dims_append(call->context, &dims, argument_item_integer(call, 2, dim));
@@ -137,13 +137,13 @@ static Value tensordot(const Call *call)
 /* x with each of `rank` dimensions in turn at place `side` of a pair, beside one of size 1. */
 static Node *interleave(Graph *graph, Node *x, int rank, int side, Dims *shape)
 {
-    Dims pairs = {0};
+    Dims pairs = {};
     for (int dim = 0; dim < rank; dim++) {
         int own = dim - rank + x->rank;
         int64_t size = own < 0 ? 1 : x->shape[own];
         dims_append(graph->context, &pairs, side == 0 ? size : 1);
         dims_append(graph->context, &pairs, side == 1 ? size : 1);
-        if (__builtin_mul_overflow(side == 0 ? 1 : shape->at[dim], size, &shape->at[dim]))
+        if (ckd_mul(&shape->at[dim], side == 0 ? 1 : shape->at[dim], size))
             return node_fail(graph, "kron: the result would be too large");
     }
     return node_reshape(graph, x, &pairs);
@@ -248,5 +248,5 @@ const Builtin product_builtins[] = {
      "einsum(\"ij,jk,k->i\", x, a, v)"},
     {"trace(x)", trace, "The sum of the diagonal of a matrix, or of each in a batch.",
      "trace([[1, 2], [3, 4]])", TAKES_ALL, "trace(a)"},
-    {0},
+    {},
 };

@@ -186,5 +186,5 @@ const Builtin random_builtins[] = {
     {"manual_seed(seed)", manual_seed,
      "Starts the random numbers again from a seed, which alone decides them.",
      "manual_seed(7); a = rand(3); manual_seed(7); equal(a, rand(3))"},
-    {0},
+    {},
 };

@@ -128,7 +128,7 @@ static Value pad(const Call *call)
                                         [PAD_REFLECT] = "reflect",
                                         [PAD_REPLICATE] = "replicate",
                                         [PAD_CIRCULAR] = "circular",
-                                        NULL};
+                                        nullptr};
     Node *x = argument_tensor(call, 0);
     Dims amounts = argument_integers(call, 1);
     PadMode mode = argument_choice(call, 2, modes);
@@ -138,7 +138,7 @@ static Value pad(const Call *call)
                          "last dimension back, not %d",
                          SHAPE_TEXT(x), 2 * x->rank, amounts.count);
 
-    Node *fill = NULL;
+    Node *fill = nullptr;
     if (argument_given(call, 3)) {
         Node *given = argument_operand(call, 3);
         if (given->rank > 0 || (node_is_complex(given) && !node_is_complex(x)))
@@ -146,7 +146,7 @@ static Value pad(const Call *call)
                              dtype_name(x->dtype));
         if (mode != PAD_CONSTANT && !(given->bare && !number_truth(given->number)))
             return call_fail(call, "mode \"%s\" takes no value", modes[mode]);
-        fill = mode == PAD_CONSTANT ? argument_tensor_as(call, 3, x->dtype) : NULL;
+        fill = mode == PAD_CONSTANT ? argument_tensor_as(call, 3, x->dtype) : nullptr;
     }
     for (int pair = 0; pair < amounts.count / 2; pair++) {
         int64_t before = amounts.at[2 * pair], after = amounts.at[2 * pair + 1];
@@ -277,5 +277,5 @@ const Builtin rearranging_builtins[] = {
      "The indices of the elements that are not zero: a row for each, or a tuple with a vector for "
      "each dimension.",
      "nonzero([[0, 5], [7, 0]])", TAKES_ALL},
-    {0},
+    {},
 };

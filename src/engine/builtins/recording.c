@@ -8,7 +8,7 @@ Value leaves_map(const Call *call, Value value, LeafFunction *function, void *st
     if (value.kind != VALUE_TUPLE)
         return call_fail(call, "gradients need tensors or tuples of them, not %s",
                          value_kind_name(value));
-    Value mapped = value_tuple(call->context, NULL, value.tuple->count);
+    Value mapped = value_tuple(call->context, nullptr, value.tuple->count);
     for (int64_t index = 0; !call->context->failed && index < value.tuple->count; index++)
         mapped.tuple->items[index] =
             value_retain(leaves_map(call, value.tuple->items[index], function, state));
@@ -21,7 +21,7 @@ static Node *collect_leaf(const Call *call, Node *leaf, void *state)
     if (leaves->count == MOST_TENSORS)
         return node_fail(call->graph, "a gradient takes at most %d tensors at once", MOST_TENSORS);
     leaf = node_settle(call->graph, leaf);
-    leaves->at[leaves->count++] = (Flow){leaf, NULL};
+    leaves->at[leaves->count++] = (Flow){leaf, nullptr};
     return leaf;
 }
 
@@ -36,9 +36,8 @@ static Node *watch_leaf(const Call *call, Node *leaf, void *state)
 }
 
 /* Hands out the cotangents in the order in which their nodes were collected. */
-static Node *next_cotangent(const Call *call, Node *leaf, void *state)
+static Node *next_cotangent(const Call *, Node *, void *state)
 {
-    (void)call, (void)leaf;
     const Flow **next = state;
     return (*next)++->cotangent;
 }
@@ -49,7 +48,7 @@ static Value watch_arguments(const Call *call, Tuple *arguments, Value argnums, 
     int64_t count = single                        ? 1
                     : argnums.kind == VALUE_TUPLE ? argnums.tuple->count
                                                   : arguments->count;
-    Value watched = value_tuple(call->context, NULL, count);
+    Value watched = value_tuple(call->context, nullptr, count);
     for (int64_t index = 0; index < count && !call->context->failed; index++) {
         Value asked = argnums.kind == VALUE_TUPLE ? argnums.tuple->items[index] : argnums;
         int64_t number = asked.kind == VALUE_NONE ? index : (int64_t)asked.number.integer;

@@ -27,7 +27,7 @@ typedef struct Recording {
 } Recording;
 
 /* Calls f; if that succeeds, the caller ends the trace. `argnums` is an integer, a tuple of them,
- * or None for all the arguments. `keywords` may be NULL. */
+ * or None for all the arguments. `keywords` may be null. */
 bool recording_make(const Call *call, Recording *recording, Value f, Value argnums,
                     const Tuple *given, const Tuple *keywords);
 

@@ -11,7 +11,7 @@ enum { KEPT_SHARE = 8 };
 
 typedef struct Members {
     Record record;
-    Archive *archive; /* retained; NULL if all the members are at hand */
+    Archive *archive; /* retained; null if all the members are at hand */
     ReadOptions options;
     double kept_bytes;
     Value kept[]; /* retained, or absent */
@@ -63,7 +63,7 @@ static Value member(Graph *graph, Record *record, int64_t index)
 static Members *members_new(Context *context, Value keys)
 {
     if (context->failed)
-        return NULL;
+        return nullptr;
     Members *members =
         memory_allocate(context, 1, sizeof *members + (size_t)keys.tuple->count * sizeof(Value));
     if (members) {
@@ -88,7 +88,7 @@ Value record_of_archive(Context *context, Archive *archive, const ReadOptions *o
 
 Value record_of_pairs(Context *context, const Tuple *pairs)
 {
-    Members *members = members_new(context, value_tuple(context, NULL, pairs->count));
+    Members *members = members_new(context, value_tuple(context, nullptr, pairs->count));
     if (!members)
         return value_none();
     for (int64_t index = 0; index < pairs->count; index++) {

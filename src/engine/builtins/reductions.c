@@ -206,5 +206,5 @@ const Builtin reduction_builtins[] = {
      .variant = SKIPS_NAN},
     {"logsumexp(x, dim=None, keepdim=False)", logsumexp, "log(sum(exp(x))), without overflow.",
      "logsumexp([1000, 1000])", TAKES_ALL, "logsumexp(x, 1)"},
-    {0},
+    {},
 };

@@ -168,5 +168,5 @@ const Builtin scan_builtins[] = {
     {"unwrap(p, discont=None, dim=-1, *, period=None)", unwrap,
      "Removes the jumps from a phase by adding whole periods, of 2 pi unless given.",
      "unwrap([350, 355, 0, 5], period=360)", TAKES_REAL},
-    {0},
+    {},
 };

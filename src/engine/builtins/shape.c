@@ -130,7 +130,7 @@ static Value expand(const Call *call)
 static Value pieces(const Call *call, Node *x, int dim, int64_t count, int64_t size,
                     const Tuple *sizes)
 {
-    Value result = value_tuple(call->context, NULL, count);
+    Value result = value_tuple(call->context, nullptr, count);
     int64_t start = 0, length = x->shape[dim];
     for (int64_t index = 0; index < count && !call->context->failed; index++) {
         if (sizes) {
@@ -164,12 +164,12 @@ static Value split(const Call *call)
 
     int64_t length = x->shape[dim], number = argument_integer(call, 1);
     if (length == 0 && number >= by_count)
-        return pieces(call, x, dim, by_count ? number : 1, 0, NULL);
+        return pieces(call, x, dim, by_count ? number : 1, 0, nullptr);
     if (number < 1)
         return call_fail(call, "the %s must be positive, not %" PRId64,
                          by_count ? "number of chunks" : "size", number);
     int64_t size = by_count ? (length - 1) / number + 1 : number;
-    return pieces(call, x, dim, (length - 1) / size + 1, size, NULL);
+    return pieces(call, x, dim, (length - 1) / size + 1, size, nullptr);
 }
 
 static Value flip(const Call *call)
@@ -261,5 +261,5 @@ const Builtin shape_builtins[] = {
     {"diag_embed(x, offset=0, dim1=-2, dim2=-1)", diag_embed,
      "A batch of matrices with the last dimension of x on their diagonals.",
      "diag_embed([[1, 2], [3, 4]])", TAKES_ALL, "diag_embed(x[:2], -1)"},
-    {0},
+    {},
 };

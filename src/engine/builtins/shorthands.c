@@ -67,7 +67,7 @@ static Value unbind(const Call *call)
     int dim = argument_dim(call, 1, x->rank);
     if (x->rank == 0)
         return call_fail(call, "the tensor has no dimensions");
-    Value slices = value_tuple(call->context, NULL, x->shape[dim]);
+    Value slices = value_tuple(call->context, nullptr, x->shape[dim]);
     for (int64_t index = 0; index < x->shape[dim] && !call->context->failed; index++) {
         Node *slice = node_select(call->graph, x, dim, index);
         slices.tuple->items[index] = value_retain(value_of_node(slice));
@@ -152,5 +152,5 @@ const Builtin shorthand_builtins[] = {
      "gave.",
      "x = [[3, 1, 2]]; take_along_dim(x, argsort(x), 1)", TAKES_ALL,
      "take_along_dim(x, k[None], 1)"},
-    {0},
+    {},
 };

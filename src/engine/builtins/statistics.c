@@ -54,11 +54,11 @@ static Value variance(const Call *call)
     return value_of_node(node_cast(graph, result, dtype));
 }
 
-/* One weight for each observation, in float64; NULL if they are not given. */
+/* One weight for each observation, in float64; null if they are not given. */
 static Node *read_weights(const Call *call, int index, const char *name, int64_t count)
 {
     if (!argument_given(call, index))
-        return NULL;
+        return nullptr;
     Graph *graph = call->graph;
     Node *weights = argument_tensor(call, index);
     if (weights->rank > 1 || weights->count != count)
@@ -78,7 +78,7 @@ static Node *read_variables(const Call *call, Node *x)
     return node_double(call->graph, x->rank == 2 ? x : node_reshape(call->graph, x, &shape));
 }
 
-/* The sums of products of deviations from the mean. `weights` may be NULL. */
+/* The sums of products of deviations from the mean. `weights` may be null. */
 static Node *scatter_matrix(Graph *graph, Node *rows, Node *weights, Node *total_weight)
 {
     Node *sums = node_sum(graph, weights ? node_mul(graph, rows, weights) : rows, dim_bit(1), true);
@@ -144,10 +144,10 @@ static Value corrcoef(const Call *call)
     if (call->context->failed)
         return value_none();
     Node *count = node_integer(graph, rows->shape[1]);
-    Node *scatter = scatter_matrix(graph, rows, NULL, count);
+    Node *scatter = scatter_matrix(graph, rows, nullptr, count);
     Node *unit = node_unit_for_squares(graph, rows, dim_bit(1), real_diagonal(graph, scatter));
     if (unit)
-        scatter = scatter_matrix(graph, node_div(graph, rows, unit), NULL, count);
+        scatter = scatter_matrix(graph, node_div(graph, rows, unit), nullptr, count);
     Node *squares = real_diagonal(graph, scatter), *spreads = node_unary(graph, OP_SQRT, squares);
     Node *column = node_unsqueeze(graph, spreads, 1);
     Node *ratios = node_div(graph, scatter, node_mul(graph, column, spreads));
@@ -173,5 +173,5 @@ const Builtin statistics_builtins[] = {
      "cov([[1, 2, 3], [6, 4, 2]])", TAKES_ALL},
     {"corrcoef(x)", corrcoef, "Pearson's correlation matrix of variables in rows.",
      "corrcoef([[1, 2, 3], [1, 3, 2]])", TAKES_ALL},
-    {0},
+    {},
 };

@@ -15,7 +15,7 @@ bool device_parse(const char *name, Device *device)
     size_t length = strspn(digits, "0123456789");
     if (length == 0 || length > 3 || digits[length])
         return false;
-    *device = DEVICE_CUDA + (int)strtol(digits, NULL, 10);
+    *device = DEVICE_CUDA + (int)strtol(digits, nullptr, 10);
     return true;
 }
 

@@ -1,5 +1,5 @@
 /* What a device must do. A backend knows no syntax, no built-in and no promotion rule: it holds
- * memory, runs fused programs and calls libraries. A function that returns false or NULL has
+ * memory, runs fused programs and calls libraries. A function that returns false or null has
  * failed the context. */
 #pragma once
 
@@ -14,7 +14,7 @@ typedef struct Backend {
     /* Returns true also when the program ends in launch->fault, which the caller reports. */
     bool (*launch)(Context *context, Launch *launch);
 
-    /* NULL, with no error, if this backend cannot make the call; it then runs on the CPU. Looks at
+    /* Null, with no error, if this backend cannot make the call; it then runs on the CPU. Looks at
      * dtypes, shapes and options only: the tensors may have no memory yet. */
     RoutineFunction *(*find_routine)(const RoutineCall *call);
 

@@ -1,7 +1,7 @@
 /* What C lacks and every layer wants. */
 #pragma once
 
-#include <stdbool.h>
+#include <stdckdint.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,7 +12,7 @@
 #ifdef __SANITIZE_ADDRESS__ /* each copy would add its own guard zones to the stack */
 #define ALWAYS_INLINE static inline
 #else
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
+#define ALWAYS_INLINE [[gnu::always_inline]] static inline
 #endif
 
 /* The address may lie past the array, so it is not made by pointer arithmetic. */
@@ -22,7 +22,7 @@ static inline void prefetch_from(const void *base, int64_t bytes)
         (const void *)((uintptr_t)base + bytes)); // NOLINT(performance-no-int-to-ptr)
 }
 
-#define NEVER_INLINE static __attribute__((noinline))
+#define NEVER_INLINE [[gnu::noinline]] static
 
 static inline int64_t least_of(int64_t one, int64_t other)
 {

@@ -63,14 +63,15 @@ static void destroy_large(Buffer *buffer)
 
 static Buffer *allocate_large(Context *context, size_t size)
 {
-    LargeBuffer *large = pool_leaves_room(context, size) ? pool_take(context, sizeof *large) : NULL;
+    LargeBuffer *large =
+        pool_leaves_room(context, size) ? pool_take(context, sizeof *large) : nullptr;
     if (!large)
-        return NULL;
+        return nullptr;
     large->pages = pages_take(size);
     if (!large->pages.data) {
         pool_give(large, sizeof *large);
         context_fail(context, "out of memory: the system refused %s", size_text((double)size).text);
-        return NULL;
+        return nullptr;
     }
     large->buffer = (Buffer){1, DEVICE_CPU, true, size, large->pages.data, destroy_large};
     used += size;
@@ -80,7 +81,7 @@ static Buffer *allocate_large(Context *context, size_t size)
 Buffer *buffer_allocate(Context *context, size_t size)
 {
     if (!within_limit(context, size))
-        return NULL;
+        return nullptr;
     if (size >= PAGES_GRAIN)
         return allocate_large(context, size);
     Buffer *buffer = pool_take(context, HEADER_SIZE + size);

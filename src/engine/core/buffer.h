@@ -16,7 +16,7 @@ struct Buffer {
 };
 
 /* Host memory, aligned to a cache line and not cleared; also the place to get large scratch
- * space. NULL, with the context failed, past the limit. */
+ * space. Null, with the context failed, past the limit. */
 Buffer *buffer_allocate(Context *context, size_t size);
 
 /* Changes the size of a host buffer that has one owner, keeping its contents, for readers that

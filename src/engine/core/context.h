@@ -1,6 +1,6 @@
 /* What every layer shares: the settings, and the statement's first error.
  *
- * Nothing unwinds. A function that fails records why with context_fail() and returns false, NULL
+ * Nothing unwinds. A function that fails records why with context_fail() and returns false, null
  * or a poison value; later failures are consequences of the first and are dropped. Code may so run
  * on after an error and check once, where going on would be unsafe or slow. */
 #pragma once
@@ -36,7 +36,7 @@ typedef struct Context {
     uint64_t seed;
     uint64_t drawn; /* random numbers handed out since seeding */
 
-    const struct Backend *cpu, *gpu; /* gpu is NULL in a build without CUDA */
+    const struct Backend *cpu, *gpu; /* gpu is null in a build without CUDA */
     struct Object *temporaries;
 
     /* While files are mapped: fails if one of them has changed, and so may have been misread. */
@@ -48,7 +48,7 @@ extern volatile sig_atomic_t interrupt_requested;
 
 Context context_new(const struct Backend *cpu, const struct Backend *gpu);
 
-void context_record(Context *context, const char *format, ...) PRINTF_LIKE(2) __attribute__((cold));
+[[gnu::cold]] void context_record(Context *context, const char *format, ...) PRINTF_LIKE(2);
 
 static inline bool failure(void)
 {

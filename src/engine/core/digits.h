@@ -6,7 +6,6 @@
 #ifdef __cplusplus
 extern "C" {
 #else
-#include <stdbool.h>
 #endif
 
 enum { DIGITS_SIZE = 56 }; /* the room that a writer may use */

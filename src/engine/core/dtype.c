@@ -4,17 +4,17 @@
 #include <string.h>
 
 const DtypeInfo dtype_table[DTYPE_COUNT] = {
-    [DTYPE_BOOL] = {"bool", NULL, CATEGORY_BOOLEAN, 1, false, DTYPE_BOOL},
+    [DTYPE_BOOL] = {"bool", nullptr, CATEGORY_BOOLEAN, 1, false, DTYPE_BOOL},
     [DTYPE_UINT8] = {"uint8", "byte", CATEGORY_INTEGRAL, 1, false, DTYPE_INT32},
     [DTYPE_INT8] = {"int8", "char", CATEGORY_INTEGRAL, 1, true, DTYPE_INT32},
-    [DTYPE_UINT16] = {"uint16", NULL, CATEGORY_INTEGRAL, 2, false, DTYPE_INT32},
+    [DTYPE_UINT16] = {"uint16", nullptr, CATEGORY_INTEGRAL, 2, false, DTYPE_INT32},
     [DTYPE_INT16] = {"int16", "short", CATEGORY_INTEGRAL, 2, true, DTYPE_INT32},
-    [DTYPE_UINT32] = {"uint32", NULL, CATEGORY_INTEGRAL, 4, false, DTYPE_INT64},
+    [DTYPE_UINT32] = {"uint32", nullptr, CATEGORY_INTEGRAL, 4, false, DTYPE_INT64},
     [DTYPE_INT32] = {"int32", "int", CATEGORY_INTEGRAL, 4, true, DTYPE_INT32},
-    [DTYPE_UINT64] = {"uint64", NULL, CATEGORY_INTEGRAL, 8, false, DTYPE_UINT64},
+    [DTYPE_UINT64] = {"uint64", nullptr, CATEGORY_INTEGRAL, 8, false, DTYPE_UINT64},
     [DTYPE_INT64] = {"int64", "long", CATEGORY_INTEGRAL, 8, true, DTYPE_INT64},
     [DTYPE_FLOAT16] = {"float16", "half", CATEGORY_FLOATING, 2, true, DTYPE_FLOAT32},
-    [DTYPE_BFLOAT16] = {"bfloat16", NULL, CATEGORY_FLOATING, 2, true, DTYPE_FLOAT32},
+    [DTYPE_BFLOAT16] = {"bfloat16", nullptr, CATEGORY_FLOATING, 2, true, DTYPE_FLOAT32},
     [DTYPE_FLOAT32] = {"float32", "float", CATEGORY_FLOATING, 4, true, DTYPE_FLOAT32},
     [DTYPE_FLOAT64] = {"float64", "double", CATEGORY_FLOATING, 8, true, DTYPE_FLOAT64},
     [DTYPE_COMPLEX32] = {"complex32", "chalf", CATEGORY_COMPLEX, 4, true, DTYPE_COMPLEX64},

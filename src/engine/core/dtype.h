@@ -34,7 +34,7 @@ typedef enum Dtype {
 
 typedef struct DtypeInfo {
     const char *name;
-    const char *alias; /* or NULL */
+    const char *alias; /* or null */
     Category category;
     int size; /* bytes of one element; a complex one is (re, im) */
     bool is_signed;

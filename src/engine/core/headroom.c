@@ -24,7 +24,7 @@ bool headroom_is_limited(void)
 
 static bool can_map(size_t size)
 {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE,
+    void *pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return pages != MAP_FAILED && munmap(pages, size) == 0;
 }
@@ -48,7 +48,7 @@ static void *pass_gate(void *gate)
 {
     pthread_mutex_lock(gate);
     pthread_mutex_unlock(gate);
-    return NULL;
+    return nullptr;
 }
 
 /* Starts threads, all alive at once, until there are enough or the system refuses. */
@@ -58,11 +58,12 @@ static int try_threads(int wanted)
     pthread_t *others = calloc((size_t)wanted, sizeof *others);
     int count = 0;
     pthread_mutex_lock(&gate);
-    while (others && count + 1 < wanted && !pthread_create(&others[count], NULL, pass_gate, &gate))
+    while (others && count + 1 < wanted &&
+           !pthread_create(&others[count], nullptr, pass_gate, &gate))
         count++;
     pthread_mutex_unlock(&gate);
     for (int index = 0; index < count; index++)
-        pthread_join(others[index], NULL);
+        pthread_join(others[index], nullptr);
     free(others);
     return count + 1;
 }

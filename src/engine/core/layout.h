@@ -5,7 +5,7 @@
 #include "engine/core/shape.h"
 
 typedef struct Operand {
-    char *data;                /* the first element; NULL for positions */
+    char *data;                /* the first element; null for positions */
     int64_t origin;            /* for positions, the value of the first element */
     int64_t strides[MAX_RANK]; /* in elements */
 } Operand;

@@ -14,7 +14,7 @@
 
 #include "engine/core/context.h"
 
-#define LIBRARY_FIELD(name) __typeof__(name) *name;
+#define LIBRARY_FIELD(name) typeof(name) *name;
 
 /* Two levels, so that a name that is itself a macro (cuMemAlloc) is looked up as it expands. */
 #define LIBRARY_QUOTE(name) #name "\0"

@@ -98,7 +98,7 @@ void *pool_take_fresh(Context *context, size_t size)
     size_t rounded = block_size(size);
     grant_room(pool_class(size), rounded);
     pool_bytes += rounded + BLOCK_OVERHEAD;
-    char *block = pool_leaves_room(context, 0) ? aligned_alloc(POOL_GRAIN, rounded) : NULL;
+    char *block = pool_leaves_room(context, 0) ? aligned_alloc(POOL_GRAIN, rounded) : nullptr;
     if (!block)
         pool_bytes -= rounded + BLOCK_OVERHEAD;
 #ifdef __SANITIZE_ADDRESS__ /* the rounding would hide a small overrun */

@@ -5,7 +5,7 @@
 
 #include "engine/core/context.h"
 
-/* calloc and reallocarray that fail the context and return NULL. Release with free(). */
+/* calloc and reallocarray that fail the context and return null. Release with free(). */
 void *memory_allocate(Context *context, size_t count, size_t size);
 void *memory_resize(Context *context, void *block, size_t count, size_t size);
 

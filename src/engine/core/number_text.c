@@ -7,7 +7,7 @@
 
 enum { GROUP = 100000000 }; /* eight digits, which are worked on at once as the bytes of a word */
 
-static const uint64_t zero_characters = 0x3030303030303030;
+static constexpr uint64_t zero_characters = 0x3030303030303030;
 
 /* The digits of a value below GROUP, the first in the lowest byte. Each step halves every lane. */
 static inline uint64_t spread_digits(uint64_t value)
@@ -52,12 +52,12 @@ static char *format_integer(char *text, __int128 integer)
 }
 
 /* Measured data mostly has few digits. No two decimals of 15 digits or fewer share a double, so one
- * that gives this double back is the shortest. NULL if that is not so with eight places. */
+ * that gives this double back is the shortest. Null if that is not so with eight places. */
 static char *format_short_decimal(char *text, double magnitude)
 {
     int64_t scaled = magnitude >= 1e-4 && magnitude < 1e7 ? (int64_t)(magnitude * GROUP + 0.5) : 0;
     if ((double)scaled / GROUP != magnitude)
-        return NULL;
+        return nullptr;
     text = format_natural(text, (uint64_t)scaled / GROUP);
     uint64_t places = spread_digits((uint64_t)scaled % GROUP);
     *text = '.';
@@ -69,7 +69,7 @@ char *number_format_places(char *text, double magnitude, int places)
 {
     static const uint32_t scales[] = {1, 10, 100, 1000, 10000, 100000, 1000000, 10000000, GROUP};
     if (places >= COUNT_OF(scales) || !(magnitude >= 0x1p-60 && magnitude < 0x1p32))
-        return NULL;
+        return nullptr;
     uint64_t bits, hidden = (uint64_t)1 << 52;
     memcpy(&bits, &magnitude, sizeof bits);
     int shift = 1075 - (int)(bits >> 52);
@@ -120,7 +120,7 @@ static char *format_shortest(char *text, double magnitude, Dtype dtype)
         magnitude = read_back(digits, digits_shortest(digits, magnitude, true, true));
         single = false;
     }
-    char *end = single ? NULL : format_short_decimal(text, magnitude);
+    char *end = single ? nullptr : format_short_decimal(text, magnitude);
     if (end)
         return end;
     if (magnitude < 1e16 && magnitude == (double)(int64_t)magnitude)
@@ -206,9 +206,8 @@ static bool parse_integer(const char *text, const char *end, Number *number)
     __int128 integer = 0;
     for (const char *at = text; at < end; at++) {
         bool groups = *at == '_' && at > text && at + 1 < end && at[1] != '_';
-        if (!groups &&
-            (digit_value(*at) >= base || __builtin_mul_overflow(integer, base, &integer) ||
-             __builtin_add_overflow(integer, sign * digit_value(*at), &integer)))
+        if (!groups && (digit_value(*at) >= base || ckd_mul(&integer, integer, base) ||
+                        ckd_add(&integer, integer, sign * digit_value(*at))))
             return false;
     }
     *number = number_integer(integer);

@@ -15,7 +15,7 @@ char *number_format(char *text, Number number, Dtype dtype, int precision);
 char *number_format_natural(char *text, unsigned __int128 value);
 char *number_format_real(char *text, double value, Dtype dtype, int precision);
 
-/* As printf's %.*f with no terminator, for the usual magnitudes and places; otherwise NULL. */
+/* As printf's %.*f with no terminator, for the usual magnitudes and places; otherwise null. */
 char *number_format_places(char *text, double magnitude, int places);
 
 /* A number for a message: number_text(number).text lives to the end of the expression. */

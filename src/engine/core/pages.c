@@ -85,7 +85,7 @@ static bool remap(Pages *pages, size_t length, size_t then_taken)
     while (spare_count && then_taken + spare_length > allowed)
         unmap(remove_spare(0));
     void *data = pages->data ? mremap(pages->data, pages->length, length, MREMAP_MAYMOVE)
-                             : mmap(NULL, length, PROT_READ | PROT_WRITE,
+                             : mmap(nullptr, length, PROT_READ | PROT_WRITE,
                                     MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (data == MAP_FAILED)
         return false;
@@ -106,7 +106,7 @@ Pages pages_take(size_t size)
 {
     size_t length = rounded(size);
     int index = best_spare(length);
-    Pages pages = index >= 0 ? remove_spare(index) : (Pages){NULL, 0};
+    Pages pages = index >= 0 ? remove_spare(index) : (Pages){nullptr, 0};
     if (pages.length > length && is_huge(length)) {
         add_spare((Pages){pages.data + length, pages.length - length});
         pages.length = length;
@@ -115,7 +115,7 @@ Pages pages_take(size_t size)
         if (pages.data)
             unmap(pages);
         pages_trim();
-        pages = (Pages){NULL, 0};
+        pages = (Pages){nullptr, 0};
         remap(&pages, length, taken + length);
     }
     account(taken + pages.length);

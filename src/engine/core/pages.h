@@ -5,13 +5,12 @@
  * more than a few megabytes above the most that it has needed at once. */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 
 enum { PAGES_GRAIN = 64 << 10 };
 
 typedef struct Pages {
-    char *data; /* NULL if the system refused */
+    char *data; /* Null if the system refused */
     size_t length;
 } Pages;
 

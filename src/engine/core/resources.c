@@ -13,13 +13,15 @@
 #include "engine/core/headroom.h"
 
 /* Below this, waking a thread costs more than it saves. */
-static const double least_shared_work = 1 << 17, least_work_per_thread = 1 << 13;
+static constexpr double least_shared_work = 1 << 17;
+static constexpr double least_work_per_thread = 1 << 13;
 
 /* More threads than this only cost time, but some more than the cores serve to test with. */
 enum { MOST_THREADS_PER_CORE = 16 };
 
 /* Left for the program itself, where going past the limit means being killed. */
-static const double least_margin = 16 << 20, margin_share = 1.0 / 16;
+static constexpr double least_margin = 16 << 20;
+static constexpr double margin_share = 1.0 / 16;
 
 /* A control file holds "max" or -1, an amount, or an amount and the period that it is for. */
 static double read_limit(const char *root, const char *group, const char *name)
@@ -31,7 +33,7 @@ static double read_limit(const char *root, const char *group, const char *name)
         return INFINITY;
     double amount = fgets(line, sizeof line, file) ? strtod(line, &end) : 0;
     fclose(file);
-    double period = amount > 0 ? strtod(end, NULL) : 0;
+    double period = amount > 0 ? strtod(end, nullptr) : 0;
     return period > 0 ? amount / period : amount > 0 ? amount : INFINITY;
 }
 
@@ -57,7 +59,7 @@ static char *group_in(char *line, const char *controller)
     bool matches = controllers && !*controllers;
     while (controllers && !matches)
         matches = strcmp(strsep(&controllers, ","), controller) == 0;
-    return matches ? line : NULL;
+    return matches ? line : nullptr;
 }
 
 /* The tightest limit on this process's control group and those above it. */
@@ -66,7 +68,7 @@ static double group_limit(const char *controller, double (*limit_of)(const char 
     double limit = limit_of("");
     FILE *file = fopen("/proc/self/cgroup", "re");
     for (char line[PATH_MAX]; file && fgets(line, sizeof line, file);) {
-        char *group = group_in(line, controller), *end = group ? strchr(group, '\n') : NULL;
+        char *group = group_in(line, controller), *end = group ? strchr(group, '\n') : nullptr;
         for (; end && end > group + 1; end = strrchr(group, '/')) {
             *end = '\0';
             limit = fmin(limit, limit_of(group));

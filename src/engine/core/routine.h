@@ -25,8 +25,8 @@ typedef enum Routine {
 typedef struct RoutineCall {
     Routine routine;
     Device device;
-    const Tensor *inputs[MAX_ROUTINE_INPUTS]; /* then NULL */
-    Tensor *outputs[MAX_ROUTINE_OUTPUTS];     /* then NULL */
+    const Tensor *inputs[MAX_ROUTINE_INPUTS]; /* then null */
+    Tensor *outputs[MAX_ROUTINE_OUTPUTS];     /* then null */
     const void *options;                      /* the routine's own struct */
 } RoutineCall;
 

@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Leaves room to multiply by the widest element, so byte counts and strides cannot overflow. */
-static const int64_t most_elements = INT64_MAX / 32;
+static constexpr int64_t most_elements = INT64_MAX / 32;
 
 bool dims_insert(Context *context, Dims *dims, int position, int64_t item)
 {
@@ -50,7 +50,7 @@ int64_t shape_count_carefully(Context *context, int rank, const int64_t *shape)
         }
         if (shape[dim] == 0) {
             empty = true;
-        } else if (__builtin_mul_overflow(count, shape[dim], &count) || count > most_elements) {
+        } else if (ckd_mul(&count, count, shape[dim]) || count > most_elements) {
             context_fail(context, "shape %s is too large for any memory",
                          shape_text(rank, shape).text);
             return -1;

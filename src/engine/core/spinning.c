@@ -6,7 +6,6 @@
  *
  * The library has no call to set this: it reads the environment as it is loaded, before any code of
  * ours can run. So the default is supplied where it looks. The user's own setting stands. */
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -22,9 +22,9 @@ static inline Tensor *take(Context *context, Buffer *buffer, Dtype dtype, int ra
 Tensor *tensor_wrap(Context *context, Buffer *buffer, Dtype dtype, int rank, const int64_t *shape)
 {
     int64_t count = shape_count(context, rank, shape);
-    Tensor *tensor = count < 0 ? NULL : take(context, buffer, dtype, rank, count);
+    Tensor *tensor = count < 0 ? nullptr : take(context, buffer, dtype, rank, count);
     if (!tensor)
-        return NULL;
+        return nullptr;
     int64_t stride = 1;
     for (int dim = rank - 1; dim >= 0; dim--) {
         tensor->shape[dim] = shape[dim];
@@ -36,21 +36,21 @@ Tensor *tensor_wrap(Context *context, Buffer *buffer, Dtype dtype, int rank, con
 
 Tensor *tensor_new(Context *context, Device device, Dtype dtype, int rank, const int64_t *shape)
 {
-    Tensor *tensor = tensor_wrap(context, NULL, dtype, rank, shape);
+    Tensor *tensor = tensor_wrap(context, nullptr, dtype, rank, shape);
     if (!tensor)
-        return NULL;
+        return nullptr;
     tensor->buffer = backend_of(context, device)->allocate(context, device, tensor_bytes(tensor));
     if (tensor->buffer)
         return tensor;
     tensor_free(tensor);
-    return NULL;
+    return nullptr;
 }
 
 Tensor *tensor_share(Context *context, const Tensor *tensor)
 {
     Tensor *copy = take(context, tensor->buffer, tensor->dtype, tensor->rank, tensor->count);
     if (!copy)
-        return NULL;
+        return nullptr;
     copy->offset = tensor->offset;
     for (int dim = 0; dim < tensor->rank; dim++) {
         copy->shape[dim] = tensor->shape[dim];

@@ -9,13 +9,13 @@ typedef struct Tensor {
     Dtype dtype;
     int rank;
     int64_t count;
-    Buffer *buffer;   /* NULL for positions: int64 elements that each equal their own offset */
+    Buffer *buffer;   /* Null for positions: int64 elements that each equal their own offset */
     int64_t offset;   /* of the first element in the buffer, in elements */
     int64_t *strides; /* in elements; 0 broadcasts and negative runs backwards */
     int64_t shape[];
 } Tensor;
 
-/* Row-major and not cleared. NULL, with the context failed, if there is no room. */
+/* Row-major and not cleared. Null, with the context failed, if there is no room. */
 Tensor *tensor_new(Context *context, Device device, Dtype dtype, int rank, const int64_t *shape);
 
 /* Row-major from the start of `buffer`, which it retains. The caller may then change the offset

@@ -1,9 +1,8 @@
 #include "engine/cpu/cpu.h"
 #include "engine/cpu/executor/executor.h"
 
-static Buffer *allocate(Context *context, Device device, size_t size)
+static Buffer *allocate(Context *context, Device, size_t size)
 {
-    (void)device;
     return buffer_allocate(context, size);
 }
 

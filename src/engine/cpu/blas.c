@@ -33,7 +33,7 @@ static size_t space_needed(int threads)
 static const char *best_kernels(void)
 {
     Isa isa = isa_current();
-    return isa == ISA_AVX512 ? "SkylakeX" : isa == ISA_AVX2 ? "Haswell" : NULL;
+    return isa == ISA_AVX512 ? "SkylakeX" : isa == ISA_AVX2 ? "Haswell" : nullptr;
 }
 
 /* OpenBLAS takes its settings from the environment as it loads. The programs that we start must

@@ -19,10 +19,10 @@ Value call_fail(const Call *call, const char *format, ...)
     return value_none();
 }
 
-static __attribute__((cold)) void fail_argument(const Call *call, int index, const char *wanted,
-                                                const Value *found)
+[[gnu::cold]] static void fail_argument(const Call *call, int index, const char *wanted,
+                                        const Value *found)
 {
-    const BoundRow *bound = call->context->failed ? NULL : row_bind(call->engine, call->builtin);
+    const BoundRow *bound = call->context->failed ? nullptr : row_bind(call->engine, call->builtin);
     if (bound)
         call_fail(call, "'%s' must be %s, not %s", bound->signature.names[index]->name, wanted,
                   value_text(found).text);
@@ -90,17 +90,17 @@ Nodes argument_tensors(const Call *call, int index)
     if (value->kind != VALUE_TUPLE || value->tuple->count > INT32_MAX)
         fail_argument(call, index, "tensors in a tuple or list, as in [a, b]", value);
     if (call->context->failed)
-        return (Nodes){0};
+        return (Nodes){};
     const Tuple *tuple = value->tuple;
     size_t size = sizeof(NodeArray) + tuple->count * sizeof(Node *);
     NodeArray *array = pool_take(call->context, size);
     if (!array)
-        return (Nodes){0};
+        return (Nodes){};
     object_init(call->context, &array->object, destroy_node_array);
     array->size = size;
     for (int64_t item = 0; item < tuple->count; item++)
         array->at[item] = operand_of(call, index, &tuple->items[item]);
-    return call->context->failed ? (Nodes){0} : (Nodes){(int)tuple->count, array->at};
+    return call->context->failed ? (Nodes){} : (Nodes){(int)tuple->count, array->at};
 }
 
 Number argument_number(const Call *call, int index)
@@ -215,7 +215,7 @@ int argument_choice(const Call *call, int index, const char *const *choices)
                          : choices[choice + 1] ? ", "
                                                : " or ",
                          choices[choice]);
-    const BoundRow *bound = call->context->failed ? NULL : row_bind(call->engine, call->builtin);
+    const BoundRow *bound = call->context->failed ? nullptr : row_bind(call->engine, call->builtin);
     if (bound)
         call_fail(call, "'%s' must be %s, not \"%.100s\"", bound->signature.names[index]->name,
                   list, given);

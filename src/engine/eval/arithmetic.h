@@ -37,7 +37,7 @@ ALWAYS_INLINE bool set_float(Value *value, double real)
 ALWAYS_INLINE bool multiply(int64_t left, int64_t right, Value *result)
 {
     int64_t product;
-    return !__builtin_mul_overflow(left, right, &product) && set_integer(result, product);
+    return !ckd_mul(&product, left, right) && set_integer(result, product);
 }
 
 ALWAYS_INLINE bool on_integers(Opcode opcode, int64_t left, int64_t right, Value *result)
@@ -45,9 +45,8 @@ ALWAYS_INLINE bool on_integers(Opcode opcode, int64_t left, int64_t right, Value
     bool is_shift = right >= 0 && right < 63;
     int64_t exact;
     switch (opcode) {
-    case DO_ADD: return !__builtin_add_overflow(left, right, &exact) && set_integer(result, exact);
-    case DO_SUBTRACT:
-        return !__builtin_sub_overflow(left, right, &exact) && set_integer(result, exact);
+    case DO_ADD: return !ckd_add(&exact, left, right) && set_integer(result, exact);
+    case DO_SUBTRACT: return !ckd_sub(&exact, left, right) && set_integer(result, exact);
     case DO_MULTIPLY: return multiply(left, right, result);
     case DO_FLOOR_DIVIDE:
         return right > 0 && set_integer(result, left / right - (left % right < 0));

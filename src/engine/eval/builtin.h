@@ -66,7 +66,7 @@ struct Builtin {
      * indexing it with [0] or [1] is an error that names this other function. */
     const char *indices_from;
 
-    /* PyTorch's names for the items of the tuple that it returns, and then NULL. */
+    /* PyTorch's names for the items of the tuple that it returns, and then null. */
     const char *fields[4];
 
     /* The first argument is not evaluated, but arrives as a function of no parameters. */
@@ -87,7 +87,7 @@ Value call_unary(const Call *call);
 Value call_binary(const Call *call);
 
 /* Fails with "NAME: message" and returns None. */
-Value call_fail(const Call *call, const char *format, ...) PRINTF_LIKE(2) __attribute__((cold));
+[[gnu::cold]] Value call_fail(const Call *call, const char *format, ...) PRINTF_LIKE(2);
 
 /* Calls a function, a built-in or a dtype. */
 Value call_value(Engine *engine, Value callee, const Value *arguments, int count);
@@ -143,10 +143,10 @@ const char *argument_string(const Call *call, int index);
 
 static inline const char *argument_string_or_null(const Call *call, int index)
 {
-    return argument_given(call, index) ? argument_string(call, index) : NULL;
+    return argument_given(call, index) ? argument_string(call, index) : nullptr;
 }
 
-/* Which of `choices`, a list that ends in NULL, the string is. */
+/* Which of `choices`, a list that ends in null, the string is. */
 int argument_choice(const Call *call, int index, const char *const *choices);
 
 Dtype argument_dtype(const Call *call, int index, Dtype if_none);

@@ -173,7 +173,7 @@ NEVER_INLINE Value call_any(Engine *engine, const Value *callee, const Arguments
     if (engine->context.failed)
         return result;
     if (callee->kind == VALUE_BUILTIN)
-        call_row(engine, row_bind(engine, callee->builtin), arguments, NULL, false, &result);
+        call_row(engine, row_bind(engine, callee->builtin), arguments, nullptr, false, &result);
     else if (callee->kind == VALUE_DTYPE)
         result = convert(engine, callee->dtype, arguments, false);
     else if (callee->kind != VALUE_FUNCTION)
@@ -191,14 +191,14 @@ Value call_value(Engine *engine, Value callee, const Value *arguments, int count
     return call_any(engine, &callee, &(Arguments){arguments, count});
 }
 
-/* The values, with room for more. NULL on failure. */
+/* The values, with room for more. Null on failure. */
 static Tuple *concatenate(Context *context, const Value *values, int64_t count, int64_t more)
 {
     if (count + more > INT32_MAX)
         context_fail(context, "too many arguments");
-    Value all = value_tuple(context, NULL, count + more);
+    Value all = value_tuple(context, nullptr, count + more);
     if (context->failed)
-        return NULL;
+        return nullptr;
     for (int64_t index = 0; index < count; index++)
         all.tuple->items[index] = value_retain(values[index]);
     return all.tuple;
@@ -211,7 +211,7 @@ Value call_value_with_keywords(Engine *engine, Value callee, const Value *argume
     if (!keywords || !keywords->count)
         return call_value(engine, callee, arguments, count);
     Tuple *all = concatenate(context, arguments, count, keywords->count);
-    Value *values = all ? all->items : NULL;
+    Value *values = all ? all->items : nullptr;
     const Symbol **names = memory_allocate(context, keywords->count, sizeof *names);
     for (int index = 0; values && names && index < keywords->count; index++) {
         const Value *pair = keywords->items[index].tuple->items;
@@ -227,7 +227,7 @@ Value call_value_with_keywords(Engine *engine, Value callee, const Value *argume
 /* A call skips the variables that are not callable. */
 NEVER_INLINE const Value *search_for_callee(Frame *frame, const CallSite *site)
 {
-    const Value *skipped = NULL;
+    const Value *skipped = nullptr;
     for (int index = 0; index <= site->candidate_count; index++) {
         const Candidate *candidate = &site->candidates[index];
         const Value *value = index == site->candidate_count
@@ -246,7 +246,7 @@ NEVER_INLINE const Value *search_for_callee(Frame *frame, const CallSite *site)
                      site->global->symbol->name, value_kind_name(skipped ? *skipped : *predefined));
     else
         fail_unknown_name(frame, site->global->symbol->name, true);
-    return NULL;
+    return nullptr;
 }
 
 static inline const Value *find_callee(Frame *frame, const Command *command)
@@ -254,7 +254,7 @@ static inline const Value *find_callee(Frame *frame, const Command *command)
     const Global *global = command->site->global;
     if (!global) {
         const Value *callee = left_of(frame, command);
-        return frame->engine->context.failed ? NULL : callee;
+        return frame->engine->context.failed ? nullptr : callee;
     }
     if (!command->site->candidate_count && global->value.kind == VALUE_FUNCTION)
         return &global->value;
@@ -286,7 +286,7 @@ NEVER_INLINE bool adapt(Engine *engine, const CallSite *site, const Value *calle
                         Arguments *arguments, Value *values)
 {
     Context *context = &engine->context;
-    const Builtin *row = callee->kind == VALUE_BUILTIN ? callee->builtin : NULL;
+    const Builtin *row = callee->kind == VALUE_BUILTIN ? callee->builtin : nullptr;
     if (site->is_picked && row && row->indices_from)
         return context_fail(context,
                             "%.*s gives the values alone, where PyTorch gives (values, indices): "
@@ -294,7 +294,7 @@ NEVER_INLINE bool adapt(Engine *engine, const CallSite *site, const Value *calle
                             "to a variable first",
                             row_name_length(row), row->signature, row->indices_from);
     if (site->is_deferred && !(row && row->deferred))
-        values[0] = call_value(engine, values[0], NULL, 0);
+        values[0] = call_value(engine, values[0], nullptr, 0);
     if (site->is_spread)
         return spread(&engine->graph, values, callee->kind == VALUE_FUNCTION, arguments);
     int count = arguments->positional + arguments->keyword_count;
@@ -323,7 +323,7 @@ NEVER_INLINE void call_fully(Frame *frame, const Command *command, const Value *
     if (callee->kind == VALUE_BUILTIN) {
         if (!site->last_row || site->last_row->row != callee->builtin)
             site->last_row = row_bind(engine, callee->builtin);
-        call_row(engine, site->last_row, &arguments, NULL, site->is_method, result);
+        call_row(engine, site->last_row, &arguments, nullptr, site->is_method, result);
     } else if (callee->kind == VALUE_DTYPE) {
         bool is_shadowed = site->gives_bare && callee != &site->global->predefined;
         *result = convert(engine, callee->dtype, &arguments, site->gives_bare && !is_shadowed);

@@ -20,7 +20,7 @@ typedef struct BoundRow {
 
 enum { MAX_ROW_PARAMETERS = 16 };
 
-const BoundRow *row_bind(Engine *engine, const Builtin *row); /* NULL on failure */
+const BoundRow *row_bind(Engine *engine, const Builtin *row); /* Null on failure */
 void rows_free(Engine *engine);
 
 bool signature_init(Context *context, Arena *arena, Signature *signature, const char *name,
@@ -33,7 +33,7 @@ static inline bool signature_is_filled(const Signature *signature, const Argumen
            !arguments->keyword_count;
 }
 
-/* Gives each parameter a value, which it borrows. `defaults` may be NULL. */
+/* Gives each parameter a value, which it borrows. `defaults` may be null. */
 bool signature_bind(Context *context, const Signature *signature, const Tuple *defaults,
                     const Arguments *arguments, Value *parameters);
 

@@ -24,7 +24,7 @@ static void destroy_function(Object *object)
 static Value make_function(Context *context, const Code *code, const Builtin *row, Tuple *outer,
                            Tuple *values)
 {
-    Function *function = context->failed ? NULL : pool_take(context, sizeof *function);
+    Function *function = context->failed ? nullptr : pool_take(context, sizeof *function);
     if (!function)
         return value_none();
     *function = (Function){.code = code, .row = row, .outer = outer, .values = values};
@@ -40,14 +40,14 @@ static Value make_function(Context *context, const Code *code, const Builtin *ro
 
 Value function_new(Frame *frame, const Code *code, const Value *defaults)
 {
-    return make_function(&frame->engine->context, code, NULL, frame->shared,
-                         defaults->kind == VALUE_TUPLE ? defaults->tuple : NULL);
+    return make_function(&frame->engine->context, code, nullptr, frame->shared,
+                         defaults->kind == VALUE_TUPLE ? defaults->tuple : nullptr);
 }
 
 Value value_closure(Context *context, const Builtin *row, const Value *captured, int count)
 {
     Value values = value_tuple(context, captured, count);
-    return make_function(context, NULL, row, NULL, values.tuple);
+    return make_function(context, nullptr, row, nullptr, values.tuple);
 }
 
 static bool is_container(const Value *value)
@@ -66,9 +66,9 @@ static void clear_locals(Tuple *locals)
 
 Tuple *shared_locals_new(Context *context, const Code *code, Tuple *outer)
 {
-    Value locals = value_tuple(context, NULL, code->local_count);
+    Value locals = value_tuple(context, nullptr, code->local_count);
     if (context->failed)
-        return NULL;
+        return nullptr;
     if (outer) {
         locals.tuple->items[0].kind = VALUE_TUPLE;
         locals.tuple->items[0].tuple = outer;
@@ -119,7 +119,7 @@ static int64_t child_count(Container container)
     return container.is_function ? 2 : ((Tuple *)container.object)->count;
 }
 
-/* Its object is NULL if that child is no container. */
+/* Its object is null if that child is no container. */
 static Container child_of(Container container, int64_t index)
 {
     if (container.is_function) {
@@ -127,7 +127,7 @@ static Container child_of(Container container, int64_t index)
         return (Container){(Object *)(index ? function->values : function->outer)};
     }
     const Value *item = &((Tuple *)container.object)->items[index];
-    return (Container){is_container(item) ? item->object : NULL, item->kind == VALUE_FUNCTION};
+    return (Container){is_container(item) ? item->object : nullptr, item->kind == VALUE_FUNCTION};
 }
 
 typedef struct Search {
@@ -213,7 +213,7 @@ static void release_suspects(Engine *engine, size_t kept)
 void cycles_collect(Engine *engine)
 {
     /* A search that runs out of memory is only put off, so it fails a context of its own. */
-    Context own = {0};
+    Context own = {};
     Search search = {&own};
     for (size_t index = 0; index < engine->suspect_count; index++)
         discover(&search, (Container){&engine->suspects[index]->object});

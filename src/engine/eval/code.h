@@ -99,7 +99,7 @@ typedef struct Global {
 } Global;
 
 typedef struct Signature {
-    const char *name; /* NULL for a comprehension, which the user does not think of as a call */
+    const char *name; /* Null for a comprehension, which the user does not think of as a call */
     int count;
     int positional;     /* how many, from the first, an argument with no name can fill */
     int star, keywords; /* the * and ** parameters, or -1 */
@@ -114,7 +114,7 @@ typedef struct Candidate {
 } Candidate;
 
 typedef struct CallSite {
-    Global *global; /* NULL unless it is called by name; tried after the candidates */
+    Global *global; /* Null unless it is called by name; tried after the candidates */
     const Candidate *candidates;
     int candidate_count;
     int positional, keyword_count;
@@ -157,7 +157,7 @@ typedef struct Field {
 
 typedef struct LoopVariable {
     Slot slot;
-    const Global *global; /* NULL for a local */
+    const Global *global; /* Null for a local */
     bool is_carried;      /* a round may read what an earlier one assigned */
 } LoopVariable;
 
@@ -177,7 +177,7 @@ typedef struct Command {
         const Path *path;
         const Loop *loop;
         const Field *fields;
-        const bool *spreads; /* of DO_TUPLE: which registers had a *; NULL if none */
+        const bool *spreads; /* of DO_TUPLE: which registers had a *; null if none */
         CallSite *site;
     };
     Place place;
@@ -185,7 +185,7 @@ typedef struct Command {
 } Command;
 
 typedef struct Local {
-    const Symbol *name; /* or NULL */
+    const Symbol *name; /* or null */
     bool is_captured;
 } Local;
 

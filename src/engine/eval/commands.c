@@ -52,7 +52,7 @@ static void end_loop(Frame *frame, const Command *at)
     let_go(slot_value(frame, at->target));
     if (frame->watched == at->loop) {
         frame->engine->is_in_loop = false;
-        frame->watched = NULL;
+        frame->watched = nullptr;
         store_rounds(&frame->engine->rounds_done, 0);
         store_rounds(&frame->engine->rounds_in_all, 0);
     }
@@ -94,7 +94,7 @@ static void collect(Frame *frame, Value *held, const Value *item)
     Context *context = &frame->engine->context;
     int64_t length = held->kind ? (int64_t)held[1].number.integer : 0;
     if (!held->kind || length == held->tuple->count) {
-        Value larger = value_tuple(context, NULL, 2 * length + 4);
+        Value larger = value_tuple(context, nullptr, 2 * length + 4);
         for (int64_t index = 0; index < length && !context->failed; index++)
             assign_at(&larger.tuple->items[index], &held->tuple->items[index]);
         assign_at(held, &larger);
@@ -109,7 +109,7 @@ static Value collected(Context *context, const Value *held)
 {
     Value list = held->kind
                      ? value_tuple(context, held->tuple->items, (int64_t)held[1].number.integer)
-                     : value_tuple(context, NULL, 0);
+                     : value_tuple(context, nullptr, 0);
     if (list.kind == VALUE_TUPLE)
         list.tuple->is_list = true;
     return list;
@@ -119,7 +119,7 @@ static Value format_fields(Frame *frame, const Command *at)
 {
     Context *context = &frame->engine->context;
     TextBuilder text;
-    text_start(&text, context, NULL);
+    text_start(&text, context, nullptr);
     for (const Field *field = at->fields; field < at->fields + at->count && !context->failed;
          field++) {
         const Value *spec = slot_value(frame, field->spec);

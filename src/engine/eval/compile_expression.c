@@ -92,7 +92,7 @@ static void compile_conditional(Compiler *compiler, const Syntax *syntax, int in
     int otherwise = emit_jump(compiler, DO_JUMP_UNLESS, syntax->right->place,
                               compile_expression(compiler, syntax->right, into), NO_JUMPS);
     compile_into(compiler, syntax->list, into);
-    int done = emit_jump(compiler, DO_JUMP, syntax->place, (Input){0}, NO_JUMPS);
+    int done = emit_jump(compiler, DO_JUMP, syntax->place, (Input){}, NO_JUMPS);
     land_jumps(compiler, otherwise);
     compile_into(compiler, syntax->list->next, into);
     land_jumps(compiler, done);
@@ -109,7 +109,7 @@ static bool is_constant(const Syntax *sequence)
 
 static Value constant_sequence(Context *context, const Syntax *sequence)
 {
-    Value tuple = value_tuple(context, NULL, sequence->count);
+    Value tuple = value_tuple(context, nullptr, sequence->count);
     if (context->failed)
         return tuple;
     tuple.tuple->is_list = sequence->kind == SYNTAX_LIST;
@@ -143,14 +143,14 @@ static void compile_item(Compiler *compiler, Syntax *item, bool keeps_lists, int
 static Command *compile_tuple(Compiler *compiler, const Syntax *owner, int skipped, int into)
 {
     bool *spreads =
-        owner->has_spread ? compiler_take(compiler, skipped + owner->count, sizeof(bool)) : NULL;
+        owner->has_spread ? compiler_take(compiler, skipped + owner->count, sizeof(bool)) : nullptr;
     int count = skipped;
     for (Syntax *item = owner->list; item && item->kind != SYNTAX_KEYWORD; item = item->next) {
         if (spreads)
             spreads[count] = item->kind == SYNTAX_SPREAD;
         compile_item(compiler, item, owner->kind != SYNTAX_TUPLE, into + count++);
     }
-    Command *tuple = emit_into(compiler, DO_TUPLE, owner, into, (Input){0});
+    Command *tuple = emit_into(compiler, DO_TUPLE, owner, into, (Input){});
     tuple->count = count;
     tuple->spreads = spreads;
     return tuple;
@@ -159,7 +159,7 @@ static Command *compile_tuple(Compiler *compiler, const Syntax *owner, int skipp
 /* The code as a function of no parameters. */
 static void compile_deferred(Compiler *compiler, Syntax *argument, int into)
 {
-    const Code *code = compile_function(compiler, NULL, NULL, argument);
+    const Code *code = compile_function(compiler, nullptr, nullptr, argument);
     emit_into(compiler, DO_FUNCTION, argument, into, constant_of(compiler, value_none()))->code =
         code;
 }
@@ -195,7 +195,7 @@ static void compile_format(Compiler *compiler, const Syntax *format, int into)
         next += spec.slot == register_at(compiler, next);
         *field++ = (Field){value.slot, spec.slot, value.at, part->place};
     }
-    Command *command = emit_into(compiler, DO_FORMAT, format, into, (Input){0});
+    Command *command = emit_into(compiler, DO_FORMAT, format, into, (Input){});
     command->count = format->count;
     command->fields = fields;
 }
@@ -215,7 +215,7 @@ static void compile_closure(Compiler *compiler, const Syntax *function, int into
             else if (parameter->kind == SYNTAX_NAME || parameter->right)
                 move_into(compiler, parameter->place, constant_of(compiler, value_required()),
                           into + count++);
-        emit_into(compiler, DO_TUPLE, function, into, (Input){0})->count = count;
+        emit_into(compiler, DO_TUPLE, function, into, (Input){})->count = count;
         defaults = in_register(compiler, into);
     }
     const Code *code = compile_function(compiler, function->list, function->name, function->right);
@@ -307,14 +307,14 @@ static void compile_step(Compiler *compiler, Syntax *index, Path *path, int into
     path->steps[path->count++] = step;
     if (step == STEP_VALUE)
         compile_into(compiler, index, into + path->value_count++);
-    for (Syntax *bound = step == STEP_SLICE ? index->list : NULL; bound; bound = bound->next)
+    for (Syntax *bound = step == STEP_SLICE ? index->list : nullptr; bound; bound = bound->next)
         compile_into(compiler, bound, into + path->value_count++);
 }
 
 /* Takes back the commands after the first `since` if they are one move into the register. */
 static Input unmoved(Compiler *compiler, size_t since, int into)
 {
-    const Command *last = compiler->count == since + 1 ? &compiler->commands[since] : NULL;
+    const Command *last = compiler->count == since + 1 ? &compiler->commands[since] : nullptr;
     if (!last || last->opcode != DO_MOVE)
         return in_register(compiler, into);
     compiler->count--;
@@ -399,7 +399,7 @@ static Input compile_primary(Compiler *compiler, Syntax *syntax, bool is_picked,
         break;
     case SYNTAX_FORMAT: compile_format(compiler, syntax, into); break;
     case SYNTAX_FUNCTION: compile_closure(compiler, syntax, into); break;
-    case SYNTAX_CALL: compile_call(compiler, syntax, (Input){0}, is_picked, into); break;
+    case SYNTAX_CALL: compile_call(compiler, syntax, (Input){}, is_picked, into); break;
     default: return compile_constant(compiler, syntax);
     }
     return in_register(compiler, into);

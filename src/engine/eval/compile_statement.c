@@ -46,7 +46,7 @@ static void assign(Compiler *compiler, Syntax *target, Place place, Input value,
 static void assign_held(Compiler *compiler, const Syntax *pattern, Place place, Slot held)
 {
     if (is_top_level(compiler))
-        emit(compiler, DO_COMPUTE, place, held, (Input){0})->count = pattern->count;
+        emit(compiler, DO_COMPUTE, place, held, (Input){})->count = pattern->count;
     for (Syntax *target = pattern->list; target; target = target->next, held += sizeof(Value))
         assign(compiler, target, place, (Input){held}, FLAG_HELD);
 }
@@ -126,7 +126,7 @@ static void compile_default(Compiler *compiler, const Syntax *statement)
 static void compile_delete(Compiler *compiler, const Syntax *statement)
 {
     for (const Syntax *name = statement->list; name; name = name->next)
-        emit(compiler, DO_DELETE, name->place, scope_write(compiler, name), (Input){0})->name =
+        emit(compiler, DO_DELETE, name->place, scope_write(compiler, name), (Input){})->name =
             name->name;
 }
 
@@ -160,7 +160,7 @@ static void compile_whole(Compiler *compiler, const Syntax *statement,
     int count = keeps ? keep_targets(compiler, targets) : 0;
     compile(compiler, statement);
     if (count)
-        emit(compiler, DO_COMMIT, statement->place, kept, (Input){0})->count = count;
+        emit(compiler, DO_COMMIT, statement->place, kept, (Input){})->count = count;
 }
 
 static int jump_unless(Compiler *compiler, Syntax *condition, int jumps)
@@ -178,7 +178,7 @@ static void compile_if(Compiler *compiler, const Syntax *statement)
         compile_statement(compiler, branch->right);
         scope_leave_block(compiler);
         if (branch->next)
-            done = emit_jump(compiler, DO_JUMP, branch->place, (Input){0}, done);
+            done = emit_jump(compiler, DO_JUMP, branch->place, (Input){}, done);
         land_jumps(compiler, skip);
     }
     land_jumps(compiler, done);
@@ -202,7 +202,7 @@ static void compile_loop_test(Compiler *compiler, const Syntax *statement, Slot 
 static void compile_loop(Compiler *compiler, const Syntax *statement)
 {
     bool is_for = statement->kind == SYNTAX_FOR, ends_statement = is_top_level(compiler);
-    Input sequence = is_for ? compile_expression(compiler, statement->left, 0) : (Input){0};
+    Input sequence = is_for ? compile_expression(compiler, statement->left, 0) : (Input){};
     Slot held = scope_hold(compiler, 2);
     OpenLoop loop;
     scope_enter_loop(compiler, &loop);
@@ -213,12 +213,12 @@ static void compile_loop(Compiler *compiler, const Syntax *statement)
     compile_statement(compiler, statement->right);
     land_jumps(compiler, loop.continues);
     int distance = start - (int)compiler->count;
-    Command *again = emit(compiler, DO_LOOP_AGAIN, statement->place, 0, (Input){0});
+    Command *again = emit(compiler, DO_LOOP_AGAIN, statement->place, 0, (Input){});
     again->count = distance;
     again->loop = loop.loop;
 
     land_jumps(compiler, loop.breaks);
-    Command *end = emit(compiler, DO_LOOP_END, statement->place, held, (Input){0});
+    Command *end = emit(compiler, DO_LOOP_END, statement->place, held, (Input){});
     end->flags = ends_statement ? FLAG_AT_ONCE : 0;
     end->loop = loop.loop;
     scope_leave_loop(compiler);
@@ -238,7 +238,7 @@ static void jump_within_loop(Compiler *compiler, const Syntax *statement)
 {
     int *jumps =
         statement->kind == SYNTAX_BREAK ? &compiler->loop->breaks : &compiler->loop->continues;
-    *jumps = emit_jump(compiler, DO_JUMP, statement->place, (Input){0}, *jumps);
+    *jumps = emit_jump(compiler, DO_JUMP, statement->place, (Input){}, *jumps);
 }
 
 static void emit_with_value(Compiler *compiler, Opcode opcode, Place place, Syntax *value)

@@ -66,8 +66,8 @@ void land_jumps(Compiler *compiler, int jumps)
 
 static void *keep(Compiler *compiler, const void *items, size_t count, size_t size)
 {
-    void *copy = compiler->context->failed ? NULL : compiler_take(compiler, count, size);
-    return copy ? memcpy(copy, items, count * size) : NULL;
+    void *copy = compiler->context->failed ? nullptr : compiler_take(compiler, count, size);
+    return copy ? memcpy(copy, items, count * size) : nullptr;
 }
 
 static bool begin_code(Compiler *compiler)
@@ -91,7 +91,7 @@ static const Code *finish_code(Compiler *compiler, Place place, Input result)
     free(compiler->locals);
     free(compiler->uses);
     free(compiler->blocks);
-    return compiler->context->failed ? NULL : code;
+    return compiler->context->failed ? nullptr : code;
 }
 
 static void declare_parameters(Compiler *compiler, const Syntax *parameter)
@@ -106,7 +106,7 @@ static void declare_parameters(Compiler *compiler, const Syntax *parameter)
 static Input compile_comprehension(Compiler *compiler, Syntax *loop)
 {
     Input collected = {compiler->collected = scope_hold(compiler, 2)};
-    compiler->code->signature.name = NULL;
+    compiler->code->signature.name = nullptr;
     compile_statement(compiler, loop);
     return (Input){
         emit(compiler, DO_COLLECTED, loop->place, register_at(compiler, 0), collected)->target};
@@ -118,11 +118,11 @@ const Code *compile_function(Compiler *outer, const Syntax *parameters, const Sy
     /* Not on the stack, as functions may nest a thousand deep. */
     Compiler *compiler = arena_take(outer->context, outer->scratch, sizeof *compiler);
     if (!compiler)
-        return NULL;
+        return nullptr;
     *compiler = (Compiler){outer->engine,  outer->context, outer->script,
                            outer->scratch, outer,          outer->level + 1};
     if (!begin_code(compiler))
-        return NULL;
+        return nullptr;
     outer->code->shares_locals = outer->level > 0;
     signature_init(compiler->context, &compiler->script->arena, &compiler->code->signature,
                    name ? name->name : "lambda", parameters);
@@ -139,7 +139,7 @@ const Code *compile_function(Compiler *outer, const Syntax *parameters, const Sy
 static const Code *compile_program(Compiler *compiler, Syntax *program, bool is_import)
 {
     if (!begin_code(compiler))
-        return NULL;
+        return nullptr;
     compile_statement(compiler, program);
     const Syntax *last = program->list;
     while (last && last->next)
@@ -166,10 +166,10 @@ Script *script_compile(Engine *engine, SourceText *source, bool is_import, bool 
     Context *context = &engine->context;
     Script *script = memory_allocate(context, 1, sizeof *script);
     if (!script)
-        return NULL;
+        return nullptr;
     *script = (Script){{.references = 1, .destroy = destroy_script}, context, source};
 
-    Arena scratch = {0};
+    Arena scratch = {};
     const Object *mark = temporaries_mark(context);
     Parsing parsing = {context, &engine->symbols, &scratch, source};
     Syntax *program = parse_program(&parsing);
@@ -184,5 +184,5 @@ Script *script_compile(Engine *engine, SourceText *source, bool is_import, bool 
     if (script->code)
         return script;
     object_release(&script->object);
-    return NULL;
+    return nullptr;
 }

@@ -7,7 +7,7 @@
 /* A variable, while the code that can see it is compiled. */
 typedef struct Binding {
     struct Binding *shadowed, *previous; /* of the same name; of the same function */
-    struct Compiler *owner;              /* NULL for a global */
+    struct Compiler *owner;              /* Null for a global */
     Symbol *symbol;
     int index; /* among the locals */
 
@@ -71,8 +71,8 @@ enum { NO_JUMPS = -1 };
 
 void *compiler_take(Compiler *compiler, size_t count,
                     size_t size); /* lasts as long as the script */
-void compiler_fail(Compiler *compiler, const Syntax *syntax, const char *format, const Symbol *name)
-    __attribute__((cold));
+[[gnu::cold]] void compiler_fail(Compiler *compiler, const Syntax *syntax, const char *format,
+                                 const Symbol *name);
 
 Slot register_at(Compiler *compiler, int number);
 Input constant_of(Compiler *compiler, Value value);
@@ -84,7 +84,7 @@ Command *emit(Compiler *compiler, Opcode opcode, Place place, Slot target, Input
 int emit_jump(Compiler *compiler, Opcode opcode, Place place, Input condition, int jumps);
 void land_jumps(Compiler *compiler, int jumps);
 
-/* `body` is a block, an expression, or the SYNTAX_FOR of a comprehension. NULL on failure. */
+/* `body` is a block, an expression, or the SYNTAX_FOR of a comprehension. Null on failure. */
 const Code *compile_function(Compiler *outer, const Syntax *parameters, const Symbol *name,
                              Syntax *body);
 
@@ -125,7 +125,7 @@ Opcode opcode_of(TokenKind operation);
 Command *emit_operator(Compiler *compiler, const Syntax *syntax, int into, Input left, Input right);
 
 /* The subscripts from `first` to `last`, which are linked by `next`, and where their values are.
- * NULL on failure. */
+ * Null on failure. */
 Path *compile_path(Compiler *compiler, const Syntax *first, const Syntax *last, int into,
                    Input *values);
 

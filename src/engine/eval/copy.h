@@ -78,7 +78,7 @@ ALWAYS_INLINE void copy_value(Value *target, const Value *source)
 ALWAYS_INLINE void copy_number_whole(Number *target, const Number *source)
 {
     typedef int64_t Wide __attribute__((vector_size(16)));
-    _Static_assert(sizeof(Number) == 2 * sizeof(Wide), "a category, then the value");
+    static_assert(sizeof(Number) == 2 * sizeof(Wide), "a category, then the value");
     Wide parts[] = {{source->category, 0}, {halves_of(source)[0], halves_of(source)[1]}};
     memcpy(target, parts, sizeof parts);
 }

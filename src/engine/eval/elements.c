@@ -16,7 +16,7 @@ void element_box(Graph *graph, Value *element)
 
 /* A single number, in whichever way a value holds it. */
 typedef struct Single {
-    const Number *number; /* NULL if the value is none, or is still to compute */
+    const Number *number; /* Null if the value is none, or is still to compute */
     Dtype dtype;          /* DTYPE_NONE if it is bare */
 } Single;
 
@@ -26,7 +26,7 @@ ALWAYS_INLINE Single single_of(const Value *value, Number *spare)
         return (Single){&value->number, value->element_dtype};
     if (value->kind == VALUE_TENSOR && !value->tensor->rank)
         return (Single){node_known_number(value->tensor, spare), value->tensor->dtype};
-    return (Single){value->kind == VALUE_NUMBER ? &value->number : NULL, DTYPE_NONE};
+    return (Single){value->kind == VALUE_NUMBER ? &value->number : nullptr, DTYPE_NONE};
 }
 
 bool value_is_known_integer(const Value *value, int64_t *integer)
@@ -83,7 +83,7 @@ bool element_put(Graph *graph, Node *x, const Path *path, const Value *values, c
 
 void sequence_item_or_element(Graph *graph, const Value *sequence, int64_t index, Value *result)
 {
-    const Node *x = sequence->kind == VALUE_TENSOR ? sequence->tensor : NULL;
+    const Node *x = sequence->kind == VALUE_TENSOR ? sequence->tensor : nullptr;
     if (x && x->rank == 1 && element_read(graph, x, &index, &result->number))
         mark_element(result, x->dtype);
     else

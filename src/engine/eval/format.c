@@ -168,7 +168,7 @@ static char *print_in_full(char *text, double magnitude, char notation, int prec
 
 static char *print_plainly(char *text, double magnitude, char notation, int precision)
 {
-    char *end = notation == 'f' ? number_format_places(text, magnitude, precision) : NULL;
+    char *end = notation == 'f' ? number_format_places(text, magnitude, precision) : nullptr;
     return end ? end : digits_printed(text, text + PART_SIZE, magnitude, notation, precision);
 }
 
@@ -240,7 +240,7 @@ static void write_part(TextBuilder *output, const Part *part, const FormatSpec *
 static void write_complex(TextBuilder *output, const FormatSpec *spec, Number z, Dtype dtype,
                           int digits)
 {
-    Part parts[2] = {0};
+    Part parts[2] = {};
     FormatSpec signed_spec = *spec;
     bool omits_real = !spec->type && z.real == 0 && !signbit(z.real);
     signed_spec.sign = omits_real ? spec->sign : '+';

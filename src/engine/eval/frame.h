@@ -12,7 +12,7 @@ ALWAYS_INLINE bool frame_open(Frame *frame, Engine *engine, const Code *code, Tu
     size_t count = (size_t)code->local_count + code->register_count;
     Value *storage = frame->nearby, *locals = storage;
     frame->mark = temporaries_mark(&engine->context);
-    frame->shared = NULL;
+    frame->shared = nullptr;
     if (__builtin_expect(code->shares_locals, false)) {
         if (!(frame->shared = shared_locals_new(&engine->context, code, outer)))
             return false;
@@ -36,7 +36,7 @@ ALWAYS_INLINE bool frame_open(Frame *frame, Engine *engine, const Code *code, Tu
     frame->locals = locals;
     frame->storage = storage;
     frame->outer = outer;
-    frame->watched = NULL;
+    frame->watched = nullptr;
     frame->is_lazy = false;
     return true;
 }

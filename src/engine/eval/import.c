@@ -26,10 +26,10 @@ static SourceText *read_source(Engine *engine, const char *path, Import *import)
 {
     FILE *file = fopen(path, "re");
     struct stat status;
-    char *text = NULL;
+    char *text = nullptr;
     size_t capacity = 0;
     ssize_t length = file ? getdelim(&text, &capacity, '\0', file) : -1;
-    SourceText *source = NULL;
+    SourceText *source = nullptr;
     if (file && (length >= 0 || (feof(file) && !ferror(file))) &&
         fstat(fileno(file), &status) == 0) {
         *import = (Import){engine->import, status.st_dev, status.st_ino};
@@ -65,7 +65,7 @@ bool script_import(Engine *engine, const Script *from, const char *name)
         return true;
     }
 
-    Script *script = script_compile(engine, source, true, NULL);
+    Script *script = script_compile(engine, source, true, nullptr);
     if (script) {
         engine->import = &import;
         engine->call_depth++;
@@ -75,6 +75,6 @@ bool script_import(Engine *engine, const Script *from, const char *name)
         object_release(&script->object);
     }
     if (context->failed)
-        trail_add(engine, place, NULL);
+        trail_add(engine, place, nullptr);
     return !context->failed;
 }

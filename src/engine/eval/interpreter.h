@@ -86,7 +86,7 @@ static inline Value *slot_value(const Frame *frame, Slot slot)
 /* Stands among a function's defaults for a parameter that has none. */
 static inline Value value_required(void)
 {
-    return (Value){.kind = VALUE_BUILTIN, .builtin = NULL};
+    return (Value){.kind = VALUE_BUILTIN, .builtin = nullptr};
 }
 
 static inline bool engine_allows_files(Engine *engine)
@@ -112,7 +112,7 @@ static inline Value *frame_local(const Frame *frame, int levels, Slot slot)
 
 /* names.c */
 
-Global *global_of(Engine *engine, Symbol *name); /* NULL on failure */
+Global *global_of(Engine *engine, Symbol *name); /* Null on failure */
 Global *global_named(Engine *engine, const char *name);
 
 /* The built-in, dtype or constant of that name; VALUE_ABSENT if there is none. */
@@ -122,14 +122,14 @@ const Family *family_at(const Engine *engine, int index);
 const Builtin *builtin_named(const Engine *engine, const char *name);
 const char *reserved_word(int index);
 
-/* NULL for a local with no name. */
+/* Null for a local with no name. */
 const Symbol *variable_name(const Frame *frame, Slot slot);
 
 /* What a variable that is not bound means. Failing that, an error at `at`, and None. */
 const Value *unbound_value(Frame *frame, const Command *command, Slot slot, uint32_t at);
 
 /* Says that there is no such variable or function, and what may have been meant. */
-void fail_unknown_name(const Frame *frame, const char *name, bool is_called) __attribute__((cold));
+[[gnu::cold]] void fail_unknown_name(const Frame *frame, const char *name, bool is_called);
 
 /* Keeps the best correction of `typed` among the words that it is shown. */
 typedef struct Suggestion {
@@ -151,7 +151,7 @@ SuggestionText suggestion_text(const Suggestion *suggestion);
 
 /* Boxes the element in a register or a variable, where it stays. */
 const Value *slot_box(Frame *frame, Slot slot);
-void variable_box(Graph *graph, Value *variable, const Symbol *name); /* which may be NULL */
+void variable_box(Graph *graph, Value *variable, const Symbol *name); /* which may be null */
 
 void variable_store(Frame *frame, const Command *command, const Value *source);
 void variable_store_part(Frame *frame, const Command *command);
@@ -172,7 +172,7 @@ void value_show(Frame *frame, const Value *source, bool is_last);
 
 Value function_new(Frame *frame, const Code *code, const Value *defaults);
 
-/* The locals that a frame shares with its closures; NULL on failure. */
+/* The locals that a frame shares with its closures; null on failure. */
 Tuple *shared_locals_new(Context *context, const Code *code, Tuple *outer);
 void shared_locals_close(Engine *engine, const Code *code, Tuple *locals);
 void cycles_collect(Engine *engine);
@@ -180,5 +180,5 @@ void cycles_break_all(Engine *engine);
 
 /* report.c */
 
-void trail_add(Engine *engine, Place place, const char *name) __attribute__((cold));
+[[gnu::cold]] void trail_add(Engine *engine, Place place, const char *name);
 void report_write(Engine *engine, FILE *output, bool colour);

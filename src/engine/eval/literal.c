@@ -108,7 +108,7 @@ static Node *tensor_of_range(Graph *graph, const Value *range)
                     node_integer(graph, range->range.start));
 }
 
-/* NULL if it holds anything but numbers, or is ragged. */
+/* Null if it holds anything but numbers, or is ragged. */
 NEVER_INLINE Node *try_numbers(Graph *graph, const Value *value, Dtype dtype)
 {
     Survey survey;
@@ -127,7 +127,7 @@ NEVER_INLINE Node *try_numbers(Graph *graph, const Value *value, Dtype dtype)
         return node_fail(graph, "out of memory: these tuples would have shape %s",
                          shape_text(survey.shape.count, survey.shape.at).text);
     return holds_numbers(&survey, value, 0) ? tensor_of_numbers(graph, value, &survey, dtype)
-                                            : NULL;
+                                            : nullptr;
 }
 
 static Node *tensor_of(Graph *graph, const Value *value, Dtype dtype, int depth)

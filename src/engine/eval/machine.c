@@ -15,11 +15,11 @@ ALWAYS_INLINE bool has_dimensions(const Value *value)
     return value->kind == VALUE_TENSOR && value->tensor->rank > 0;
 }
 
-/* The functions below give the command to run next, or NULL to stop. */
+/* The functions below give the command to run next, or null to stop. */
 
 ALWAYS_INLINE const Command *unless_failed(const Frame *frame, const Command *next)
 {
-    return frame->engine->context.failed ? NULL : next;
+    return frame->engine->context.failed ? nullptr : next;
 }
 
 ALWAYS_INLINE const Command *execute(Frame *frame, const Command *at)
@@ -163,7 +163,7 @@ ALWAYS_INLINE const Command *end_round(Frame *frame, const Command *at)
         store_rounds(&engine->rounds_done,
                      atomic_load_explicit(&engine->rounds_done, memory_order_relaxed) + 1);
     if ((frame->is_lazy || interrupt_requested || has_temporaries(frame)) && !execute(frame, at))
-        return NULL;
+        return nullptr;
     return at + at->count;
 }
 
@@ -217,7 +217,7 @@ ALWAYS_INLINE const Command *step(Frame *frame, const Command *at)
     case DO_CALL: return call(frame, at);
     case DO_SHOW: return show(frame, at);
     case DO_IMPORT: return import(frame, at);
-    case DO_RETURN: return NULL;
+    case DO_RETURN: return nullptr;
     default: return execute(frame, at);
     }
 }
@@ -228,7 +228,7 @@ bool frame_run(Frame *frame, Value *result)
     const Command *at = frame->code->commands;
     for (const Command *next; (next = step(frame, at));)
         at = next;
-    const Value *value = context->failed ? NULL : left_of(frame, at);
+    const Value *value = context->failed ? nullptr : left_of(frame, at);
     if (context->failed) {
         if (frame->engine->recovers)
             command_undo(frame, at);
@@ -248,7 +248,7 @@ bool script_run(Engine *engine, const Script *script)
 {
     Frame frame;
     Value none;
-    if (engine->context.failed || !frame_open(&frame, engine, script->code, NULL))
+    if (engine->context.failed || !frame_open(&frame, engine, script->code, nullptr))
         return false;
     frame_run(&frame, &none);
     frame_close(&frame);

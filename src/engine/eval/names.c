@@ -19,7 +19,7 @@ Global *global_of(Engine *engine, Symbol *name)
     Global *global = arena_take(&engine->context, &engine->arena, sizeof *global);
     if (!global || !memory_reserve(&engine->context, &engine->globals, &engine->global_capacity,
                                    engine->global_count + 1, sizeof global))
-        return NULL;
+        return nullptr;
     global->symbol = name;
     return name->global = engine->globals[engine->global_count++] = global;
 }
@@ -27,7 +27,7 @@ Global *global_of(Engine *engine, Symbol *name)
 Global *global_named(Engine *engine, const char *name)
 {
     Symbol *symbol = symbol_intern(&engine->context, &engine->symbols, name, strlen(name));
-    return symbol ? global_of(engine, symbol) : NULL;
+    return symbol ? global_of(engine, symbol) : nullptr;
 }
 
 const Family *family_at(const Engine *engine, int index)
@@ -37,7 +37,7 @@ const Family *family_at(const Engine *engine, int index)
         for (const Family *family = lists[list]; family && family->rows; family++)
             if (index-- == 0)
                 return family;
-    return NULL;
+    return nullptr;
 }
 
 const Builtin *builtin_named(const Engine *engine, const char *name)
@@ -50,7 +50,7 @@ const Builtin *builtin_named(const Engine *engine, const char *name)
                  row->signature[length] == '(') ||
                 (row->alias && strcmp(row->alias, name) == 0))
                 return row;
-    return NULL;
+    return nullptr;
 }
 
 static Value meaning_of(const Engine *engine, const char *name)
@@ -87,7 +87,7 @@ const char *reserved_word(int index)
         if (dtype_table[dtype].alias && index-- == 0)
             return dtype_table[dtype].alias;
     }
-    return index == 0 ? "default" : NULL;
+    return index == 0 ? "default" : nullptr;
 }
 
 static const Value *unbound_global(Frame *frame, Global *global)
@@ -115,7 +115,7 @@ const Value *unbound_value(Frame *frame, const Command *command, Slot slot, uint
 {
     static const Value none = {VALUE_NONE};
     Context *context = &frame->engine->context;
-    Global *global = (slot & AREA_MASK) == AREA_FIXED ? (Global *)slot_value(frame, slot) : NULL;
+    Global *global = (slot & AREA_MASK) == AREA_FIXED ? (Global *)slot_value(frame, slot) : nullptr;
     if (global && global->predefined.kind != VALUE_ABSENT && !global->provide)
         return &global->predefined;
 
@@ -243,7 +243,7 @@ static const char *habit_hint(const char *name)
     for (int index = 0; index < COUNT_OF(habits); index++)
         if (strcmp(name, habits[index][0]) == 0)
             return habits[index][1];
-    return NULL;
+    return nullptr;
 }
 
 void fail_unknown_name(const Frame *frame, const char *name, bool is_called)

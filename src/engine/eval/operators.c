@@ -57,7 +57,7 @@ bool value_read_integer(Graph *graph, const Value *value, int64_t *integer)
     return true;
 }
 
-static __attribute__((cold)) bool fail_ambiguous(Context *context, const Node *tensor)
+[[gnu::cold]] static bool fail_ambiguous(Context *context, const Node *tensor)
 {
     return context_fail(context,
                         "a tensor of shape %s is neither true nor false: use any() or all(), or "
@@ -271,9 +271,9 @@ static Value repeat(Context *context, const Value *pattern, int64_t times)
 {
     bool is_string = pattern->kind == VALUE_STRING;
     int64_t length = is_string ? (int64_t)pattern->string->length : pattern->tuple->count, total;
-    if (__builtin_mul_overflow(length, times < 0 ? 0 : times, &total))
+    if (ckd_mul(&total, length, times < 0 ? 0 : times))
         total = INT64_MAX;
-    Value result = is_string ? string_new(context, total) : value_tuple(context, NULL, total);
+    Value result = is_string ? string_new(context, total) : value_tuple(context, nullptr, total);
     if (context->failed)
         return result;
     for (int64_t index = 0; index < total; index++)
@@ -343,8 +343,8 @@ void operate_binary(Graph *graph, TokenKind operation, const Value *left, const 
     copy_value(result, &value);
 }
 
-static __attribute__((cold)) Node *fail_in_place(Graph *graph, TokenKind operation, const Node *x,
-                                                 const Node *result)
+[[gnu::cold]] static Node *fail_in_place(Graph *graph, TokenKind operation, const Node *x,
+                                         const Node *result)
 {
     const char *symbol = token_spelling(operation);
     if (node_same_shape(x, result))
@@ -361,7 +361,7 @@ static __attribute__((cold)) Node *fail_in_place(Graph *graph, TokenKind operati
 void operate_in_place(Graph *graph, TokenKind operation, const Value *left, const Value *right,
                       Value *result)
 {
-    const Node *x = left->kind == VALUE_TENSOR ? left->tensor : NULL;
+    const Node *x = left->kind == VALUE_TENSOR ? left->tensor : nullptr;
     operate_binary(graph, operation, left, right, result);
     if (!x || result->kind != VALUE_TENSOR || graph_failed(graph))
         return;

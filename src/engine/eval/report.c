@@ -3,7 +3,7 @@
 
 void trail_add(Engine *engine, Place place, const char *name)
 {
-    TrailEntry *last = engine->trail_length ? &engine->trail[engine->trail_length - 1] : NULL;
+    TrailEntry *last = engine->trail_length ? &engine->trail[engine->trail_length - 1] : nullptr;
     if (last && last->place.source == place.source && last->place.caret == place.caret &&
         last->name == name) {
         last->repeats++;

@@ -22,7 +22,7 @@ Slot scope_hold(Compiler *compiler, int count)
 {
     Slot first = local_at(compiler->code->local_count);
     while (count-- > 0)
-        add_local(compiler, NULL);
+        add_local(compiler, nullptr);
     return first;
 }
 
@@ -31,7 +31,7 @@ static Binding *bind(Compiler *compiler, Symbol *name, Compiler *owner)
     Binding *binding = arena_take(compiler->context, compiler->scratch, sizeof *binding);
     int index = owner ? add_local(compiler, name) : 0;
     if (!binding || index < 0)
-        return NULL;
+        return nullptr;
     *binding = (Binding){name->binding, compiler->bindings, owner, name, index};
     return name->binding = compiler->bindings = binding;
 }
@@ -94,7 +94,7 @@ static Global *use_global(Compiler *compiler, Symbol *name, bool is_write)
     Global *global = global_of(compiler->engine, name);
     if (global && compiler->level > 0)
         global->is_read_by_function = true;
-    else if (compiler->loop && (name->binding || bind(compiler, name, NULL)))
+    else if (compiler->loop && (name->binding || bind(compiler, name, nullptr)))
         record_use(compiler, name->binding, is_write);
     return global;
 }
@@ -202,7 +202,7 @@ static void list_variables(Compiler *compiler, const OpenLoop *open)
         if (binding->listed_in != loop)
             continue;
         LoopVariable *variable = &loop->variables[binding->listed_at];
-        variable->global = binding->owner ? NULL : binding->symbol->global;
+        variable->global = binding->owner ? nullptr : binding->symbol->global;
         variable->slot = binding->owner ? local_at(binding->index) : (Slot)variable->global;
         variable->is_carried |= !use->is_write && use->depth < open->depth;
     }
@@ -214,6 +214,6 @@ void scope_leave_loop(Compiler *compiler)
         list_variables(compiler, compiler->loop);
     compiler->loop = compiler->loop->outer;
     if (!compiler->loop)
-        compiler->outermost_loop = NULL;
+        compiler->outermost_loop = nullptr;
     scope_leave_block(compiler);
 }

@@ -44,10 +44,10 @@ int64_t sequence_length(Context *context, const Value *sequence)
     return -1;
 }
 
-/* Where each character starts, and then where the last one ends. NULL on failure. */
+/* Where each character starts, and then where the last one ends. Null on failure. */
 static size_t *find_starts(Context *context, String *string)
 {
-    size_t *starts = memory_resize(context, NULL, character_count(string) + 1, sizeof *starts);
+    size_t *starts = memory_resize(context, nullptr, character_count(string) + 1, sizeof *starts);
     for (size_t at = 0, found = 0; starts && at <= string->length; at++)
         if (!utf8_is_continuation(string->text[at]))
             starts[found++] = at;
@@ -66,7 +66,7 @@ static Value character_at(Context *context, String *string, int64_t index)
 
 static Value zip_item(Graph *graph, const Tuple *sequences, int64_t index)
 {
-    Value items = value_tuple(graph->context, NULL, sequences->count);
+    Value items = value_tuple(graph->context, nullptr, sequences->count);
     for (int64_t which = 0; which < sequences->count && !graph_failed(graph); which++)
         items.tuple->items[which] =
             value_retain(sequence_item(graph, &sequences->items[which], index));
@@ -94,11 +94,10 @@ Value sequence_gather(Graph *graph, const Value *values, const bool *spreads, in
         return value_tuple(context, values, count);
     int64_t total = 0;
     for (int64_t index = 0; index < count; index++)
-        if (__builtin_add_overflow(
-                total, spreads[index] ? sequence_length(context, &values[index]) : 1, &total))
+        if (ckd_add(&total, total, spreads[index] ? sequence_length(context, &values[index]) : 1))
             total = INT64_MAX;
-    Value tuple = value_tuple(context, NULL, total);
-    Value *next = context->failed ? NULL : tuple.tuple->items;
+    Value tuple = value_tuple(context, nullptr, total);
+    Value *next = context->failed ? nullptr : tuple.tuple->items;
     for (int64_t index = 0; next && index < count; index++) {
         int64_t length = spreads[index] ? sequence_length(context, &values[index]) : 1;
         for (int64_t item = 0; item < length && !context->failed; item++)

@@ -49,7 +49,7 @@ static Value literal_value(Engine *engine, const Syntax *literal)
     }
     if (literal->kind != SYNTAX_TUPLE)
         return value_none();
-    Value tuple = value_tuple(context, NULL, literal->count);
+    Value tuple = value_tuple(context, nullptr, literal->count);
     int index = 0;
     for (const Syntax *item = literal->list; item && !context->failed; item = item->next)
         tuple.tuple->items[index++] = value_retain(literal_value(engine, item));
@@ -65,7 +65,7 @@ static bool read_signature(Engine *engine, BoundRow *bound, const Syntax *header
     bound->signature.is_builtin = true;
     if (bound->signature.count > MAX_ROW_PARAMETERS)
         return context_fail(context, "%s has too many parameters", header->name->name);
-    Value defaults = value_tuple(context, NULL, bound->signature.count);
+    Value defaults = value_tuple(context, nullptr, bound->signature.count);
     int index = 0;
     for (const Syntax *item = header->list; item && !context->failed; item = item->next)
         if (item->kind == SYNTAX_KEYWORD)
@@ -90,15 +90,15 @@ const BoundRow *row_bind(Engine *engine, const Builtin *row)
     SourceText *source =
         source_text_add(context, &engine->sources, "", row->signature, strlen(row->signature), 1);
     if (!source)
-        return NULL;
-    Arena scratch = {0};
+        return nullptr;
+    Arena scratch = {};
     const Syntax *header = parse_signature(&(Parsing){context, &engine->symbols, &scratch, source});
     bool is_read = bound && header && read_signature(engine, bound, header);
     arena_free(&scratch);
     source_text_remove(source);
     context->place = context->error_place = place;
     if (!is_read)
-        return NULL;
+        return nullptr;
     bound->row = row;
     bound->next = engine->rows;
     return engine->rows = bound;
@@ -149,8 +149,8 @@ static int find_parameter(const Signature *signature, const Symbol *name)
     return find_by_alias(signature, name->name);
 }
 
-static __attribute__((cold)) bool fail_keyword(Context *context, const Signature *signature,
-                                               const Symbol *name)
+[[gnu::cold]] static bool fail_keyword(Context *context, const Signature *signature,
+                                       const Symbol *name)
 {
     Suggestion suggestion = {name->name};
     for (int index = 0; index < signature->count; index++)
@@ -166,12 +166,12 @@ NEVER_INLINE bool bind_keywords(Context *context, const Signature *signature,
                                 const Arguments *arguments, Value *parameters)
 {
     const Value *values = arguments->at + arguments->positional;
-    Value *pair = NULL;
+    Value *pair = nullptr;
     if (signature->keywords >= 0) {
         int unmatched = 0;
         for (int keyword = 0; keyword < arguments->keyword_count; keyword++)
             unmatched += find_parameter(signature, arguments->keywords[keyword]) < 0;
-        parameters[signature->keywords] = value_tuple(context, NULL, unmatched);
+        parameters[signature->keywords] = value_tuple(context, nullptr, unmatched);
         if (context->failed)
             return false;
         pair = parameters[signature->keywords].tuple->items;
@@ -213,7 +213,7 @@ bool signature_bind(Context *context, const Signature *signature, const Tuple *d
         parameters[index].kind = VALUE_ABSENT;
     if (signature->star >= 0)
         parameters[signature->star] =
-            value_tuple(context, given > direct ? arguments->at + direct : NULL, given - direct);
+            value_tuple(context, given > direct ? arguments->at + direct : nullptr, given - direct);
     if ((arguments->keyword_count || signature->keywords >= 0) &&
         !bind_keywords(context, signature, arguments, parameters))
         return false;
@@ -221,7 +221,7 @@ bool signature_bind(Context *context, const Signature *signature, const Tuple *d
     for (int index = direct, count = signature->count; index < count; index++) {
         if (parameters[index].kind != VALUE_ABSENT)
             continue;
-        const Value *preset = defaults ? &defaults->items[index] : NULL;
+        const Value *preset = defaults ? &defaults->items[index] : nullptr;
         if (!preset || (preset->kind == VALUE_BUILTIN && !preset->builtin))
             return context_fail(context, "%s: needs the argument '%s'", signature->name,
                                 signature->names[index]->name);

@@ -168,7 +168,7 @@ static Value slice_sequence(Graph *graph, const Value *sequence, int64_t length,
     Value chosen = {VALUE_RANGE, .range = {span.start, span.stop, slice.step}};
     if (sequence->kind == VALUE_RANGE && scale_range(&chosen, sequence))
         return chosen;
-    Value items = value_tuple(graph->context, NULL, span.count);
+    Value items = value_tuple(graph->context, nullptr, span.count);
     for (int64_t index = 0; !graph_failed(graph) && index < items.tuple->count; index++)
         items.tuple->items[index] =
             value_retain(sequence_item(graph, sequence, span.start + index * slice.step));
@@ -241,9 +241,8 @@ static Value dtype_of(Graph *graph, Node *x)
     return value_dtype(x->bare ? node_result_type(graph, &x, 1) : x->dtype);
 }
 
-static Value rank_of(Graph *graph, Node *x)
+static Value rank_of(Graph *, Node *x)
 {
-    (void)graph;
     return value_integer(x->rank);
 }
 
@@ -272,9 +271,8 @@ static Node *hermitian(Graph *graph, Node *x)
 }
 
 /* So that max(x, dim=0).values reads as in PyTorch. */
-static Node *itself(Graph *graph, Node *x)
+static Node *itself(Graph *, Node *x)
 {
-    (void)graph;
     return x;
 }
 
@@ -283,14 +281,20 @@ static const struct {
     Node *(*view)(Graph *graph, Node *x);
     Value (*describe)(Graph *graph, Node *x);
 } properties[] = {
-    {"real", node_real},     {"imag", node_imag},           {"T", reversed},
-    {"H", hermitian},        {"mT", node_matrix_transpose}, {"mH", node_adjoint},
-    {"values", itself},      {"shape", NULL, shape_of},     {"dtype", NULL, dtype_of},
-    {"ndim", NULL, rank_of}, {"device", NULL, device_of},
+    {"real", node_real},
+    {"imag", node_imag},
+    {"T", reversed},
+    {"H", hermitian},
+    {"mT", node_matrix_transpose},
+    {"mH", node_adjoint},
+    {"values", itself},
+    {"shape", nullptr, shape_of},
+    {"dtype", nullptr, dtype_of},
+    {"ndim", nullptr, rank_of},
+    {"device", nullptr, device_of},
 };
 
-static __attribute__((cold)) void fail_property(Context *context, const Value *value,
-                                                const Symbol *name)
+[[gnu::cold]] static void fail_property(Context *context, const Value *value, const Symbol *name)
 {
     Suggestion suggestion = {name->name};
     for (int index = 0; value->kind == VALUE_TENSOR && index < COUNT_OF(properties); index++)
@@ -304,7 +308,7 @@ Value value_property(Graph *graph, const Value *value, const Symbol *name)
 {
     if (value->kind == VALUE_RECORD)
         return record_member(graph, value->record, name->name);
-    const char *const *fields = value->kind == VALUE_TUPLE ? value->tuple->fields : NULL;
+    const char *const *fields = value->kind == VALUE_TUPLE ? value->tuple->fields : nullptr;
     for (int index = 0; fields && fields[index] && index < value->tuple->count; index++)
         if (strcmp(fields[index], name->name) == 0)
             return value->tuple->items[index];

@@ -9,7 +9,7 @@
 typedef struct Writer {
     Engine *engine;
     TextBuilder *output;
-    const FormatSpec *spec; /* or NULL */
+    const FormatSpec *spec; /* or null */
 } Writer;
 
 static bool write_number(const Writer *writer, const Number *number, Dtype dtype)
@@ -105,7 +105,7 @@ NEVER_INLINE bool write_description(const Writer *writer, const Value *value)
     char text[128] = "None";
     const Builtin *row = value->kind == VALUE_BUILTIN    ? value->builtin
                          : value->kind == VALUE_FUNCTION ? value->function->row
-                                                         : NULL;
+                                                         : nullptr;
     if (row)
         snprintf(text, sizeof text, "<function %.*s>", row_name_length(row), row->signature);
     else if (value->kind == VALUE_FUNCTION)
@@ -186,7 +186,7 @@ void value_append(Engine *engine, TextBuilder *text, const Value *value, const c
 {
     FormatSpec spec;
     if (!*spec_text || format_spec_parse(&engine->context, spec_text, &spec))
-        write_whole(&(Writer){engine, text, *spec_text ? &spec : NULL}, value);
+        write_whole(&(Writer){engine, text, *spec_text ? &spec : nullptr}, value);
 }
 
 Value value_format(Engine *engine, Value value, const char *spec)
@@ -194,7 +194,7 @@ Value value_format(Engine *engine, Value value, const char *spec)
     if (value.kind == VALUE_STRING && !*spec)
         return value;
     TextBuilder text;
-    text_start(&text, &engine->context, NULL);
+    text_start(&text, &engine->context, nullptr);
     value_append(engine, &text, &value, spec);
     return text_finish(&text);
 }

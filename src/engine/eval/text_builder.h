@@ -11,7 +11,7 @@ enum { RECENT_TEXT = 512 };
 
 typedef struct TextBuilder {
     Context *context;
-    FILE *file;      /* where the text goes; or NULL, and then */
+    FILE *file;      /* where the text goes; or null, and then */
     Buffer *earlier; /* what `recent` had no more room for */
     size_t earlier_length, length;
     char recent[RECENT_TEXT];
@@ -21,7 +21,7 @@ static inline void text_start(TextBuilder *text, Context *context, FILE *file)
 {
     text->context = context;
     text->file = file;
-    text->earlier = NULL;
+    text->earlier = nullptr;
     text->earlier_length = text->length = 0;
 }
 

@@ -12,11 +12,11 @@ static inline void *take(Context *context, size_t header, uint64_t count, size_t
 {
     enum { SURELY_THERE = 1 << 16 };
     if (context->failed)
-        return NULL;
+        return nullptr;
     if (count > SURELY_THERE && count > resources_memory(context) / size) {
         context_fail(context, "out of memory: this needs %s",
                      size_text((double)count * (double)size).text);
-        return NULL;
+        return nullptr;
     }
     return pool_take(context, header + count * size);
 }
@@ -36,7 +36,7 @@ Value string_new(Context *context, size_t length)
     object_init(context, &string->object, destroy_string);
     string->length = length;
     string->characters = -1;
-    string->starts = NULL;
+    string->starts = nullptr;
     string->text[length] = '\0';
     return (Value){VALUE_STRING, .string = string};
 }
@@ -55,7 +55,7 @@ Value strings_join(Context *context, const Value *strings, int64_t count)
     for (int64_t index = 0; index < count; index++)
         length += strings[index].string->length;
     Value joined = string_new(context, length);
-    char *end = joined.kind == VALUE_STRING ? joined.string->text : NULL;
+    char *end = joined.kind == VALUE_STRING ? joined.string->text : nullptr;
     for (int64_t index = 0; end && index < count; index++)
         end = mempcpy(end, strings[index].string->text, strings[index].string->length);
     return joined;
@@ -88,7 +88,7 @@ Value value_tuple(Context *context, const Value *items, int64_t count)
 
 Value value_tuple_of_nodes(Context *context, Node *const *nodes, int64_t count)
 {
-    Value tuple = value_tuple(context, NULL, count);
+    Value tuple = value_tuple(context, nullptr, count);
     for (int64_t index = 0; tuple.kind == VALUE_TUPLE && index < count; index++)
         tuple.tuple->items[index] = value_retain(value_of_node(nodes[index]));
     return tuple;
@@ -96,7 +96,7 @@ Value value_tuple_of_nodes(Context *context, Node *const *nodes, int64_t count)
 
 Value value_tuple_of_strings(Context *context, const char *const *texts, int64_t count)
 {
-    Value strings = value_tuple(context, NULL, count);
+    Value strings = value_tuple(context, nullptr, count);
     for (int64_t index = 0; index < count && !context->failed; index++)
         strings.tuple->items[index] =
             value_retain(value_string(context, texts[index], strlen(texts[index])));
@@ -105,7 +105,7 @@ Value value_tuple_of_strings(Context *context, const char *const *texts, int64_t
 
 Value value_shape(Context *context, int rank, const int64_t *sizes)
 {
-    Value shape = value_tuple(context, NULL, rank);
+    Value shape = value_tuple(context, nullptr, rank);
     if (shape.kind != VALUE_TUPLE)
         return shape;
     shape.tuple->is_shape = true;

@@ -53,7 +53,7 @@ typedef struct Tuple {
     bool is_shape;    /* prints as (2, 3), where other tuples print their items in turn */
     bool is_computed; /* the interpreter has computed the tensors in it */
     uint8_t mark;     /* scratch for the search for cycles */
-    const char *const *fields; /* the items' names, as in svd(a).S; may be NULL */
+    const char *const *fields; /* the items' names, as in svd(a).S; may be null */
     int64_t count;
     Value items[];
 } Tuple;
@@ -115,7 +115,7 @@ static inline void value_release(Value value)
 
 Value value_string(Context *context, const char *text, size_t length);
 
-/* Retains the items. With `items` NULL they start as None, for the caller to fill with values that
+/* Retains the items. With `items` null they start as None, for the caller to fill with values that
  * it has retained. */
 Value value_tuple(Context *context, const Value *items, int64_t count);
 Value value_tuple_of_nodes(Context *context, Node *const *nodes, int64_t count);

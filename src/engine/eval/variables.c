@@ -115,7 +115,7 @@ void variable_box(Graph *graph, Value *variable, const Symbol *name)
     element_box(graph, &boxed);
     if (graph_failed(graph))
         return;
-    boxed.tensor->name = name ? name->name : NULL;
+    boxed.tensor->name = name ? name->name : nullptr;
     *variable = value_retain(boxed);
 }
 

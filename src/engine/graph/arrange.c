@@ -8,7 +8,7 @@
 enum { WORTH_QUARTERING = 1 << 15 };
 
 /* Beyond any size, yet safe to add to one. */
-static const int64_t far = INT64_MAX / 8;
+static constexpr int64_t far = INT64_MAX / 8;
 
 static int64_t within(int64_t value, int64_t reach)
 {
@@ -133,7 +133,7 @@ Node *node_unfold(Graph *graph, Node *x, int64_t given_dim, int64_t size, int64_
         axes[axis] = (ViewAxis){x->shape[axis], 1, axis, NO_DIM};
     axes[dim] = (ViewAxis){(length - size) / step + 1, within(step, length), dim, NO_DIM};
     axes[x->rank] = (ViewAxis){size, 1, x->rank ? dim : NO_DIM, NO_DIM};
-    return node_view(graph, x, &(View){x->rank + 1, axes, NULL});
+    return node_view(graph, x, &(View){x->rank + 1, axes, nullptr});
 }
 
 Node *node_with_previous(Graph *graph, ScalarOp op, Node *x, int dim)
@@ -151,7 +151,7 @@ Node *node_tile(Graph *graph, Node *x, const Dims *times)
     for (int dim = 0; dim < x->rank; dim++) {
         if (times->at[dim] < 0)
             return node_fail(graph, "cannot make %" PRId64 " copies", times->at[dim]);
-        if (__builtin_mul_overflow(x->shape[dim], times->at[dim], &shape.at[dim]))
+        if (ckd_mul(&shape.at[dim], x->shape[dim], times->at[dim]))
             return node_fail(graph, "%" PRId64 " copies are too many for any memory",
                              times->at[dim]);
     }
@@ -167,7 +167,7 @@ Node *node_tile(Graph *graph, Node *x, const Dims *times)
         if (x->shape[dim] > 1)
             axes[rank++] = (ViewAxis){x->shape[dim], 1, dim, NO_DIM};
     }
-    return node_reshape(graph, node_view(graph, x, &(View){rank, axes, NULL}), &shape);
+    return node_reshape(graph, node_view(graph, x, &(View){rank, axes, nullptr}), &shape);
 }
 
 Node *node_diag_embed(Graph *graph, Node *x, int64_t offset)

@@ -71,7 +71,7 @@ Node *node_broadcast(Graph *graph, Node *x, const Dims *shape)
     if (!fits)
         return node_fail(graph, "cannot broadcast shape %s to %s", SHAPE_TEXT(x),
                          shape_text(shape->count, shape->at).text);
-    return node_view(graph, x, &(View){shape->count, axes, NULL});
+    return node_view(graph, x, &(View){shape->count, axes, nullptr});
 }
 
 Node *node_permute(Graph *graph, Node *x, const Dims *order)
@@ -88,7 +88,7 @@ Node *node_permute(Graph *graph, Node *x, const Dims *order)
     if (order->count != x->rank || seen != dims_all(x->rank))
         return node_fail(graph, "%s is not an order of the dims of shape %s",
                          shape_text(order->count, order->at).text, SHAPE_TEXT(x));
-    return moves ? node_view(graph, x, &(View){x->rank, axes, NULL}) : node_settle(graph, x);
+    return moves ? node_view(graph, x, &(View){x->rank, axes, nullptr}) : node_settle(graph, x);
 }
 
 Node *node_transpose(Graph *graph, Node *x, int64_t dim, int64_t other)

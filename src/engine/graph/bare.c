@@ -109,7 +109,7 @@ static Number factorial_of(Context *context, Integer n)
         return fail(context, "a negative integer has no factorial");
     Integer product = 1;
     for (Integer factor = 2; factor <= n; factor++)
-        if (__builtin_mul_overflow(product, factor, &product))
+        if (ckd_mul(&product, product, factor))
             return number_float(factorial_f64((double)n));
     return number_integer(product);
 }
@@ -193,8 +193,8 @@ static Number integer_power(Integer base, Integer exponent)
     Integer power = 1, square = base;
     bool exact = exponent >= 0;
     for (Integer rest = exponent; exact && rest; rest >>= 1)
-        exact = !((rest & 1) && __builtin_mul_overflow(power, square, &power)) &&
-                !(rest > 1 && __builtin_mul_overflow(square, square, &square));
+        exact = !((rest & 1) && ckd_mul(&power, power, square)) &&
+                !(rest > 1 && ckd_mul(&square, square, square));
     if (exact)
         return number_integer(power);
     double magnitude = (double)powl(fabsl((long double)base), (long double)exponent);
@@ -208,7 +208,7 @@ static Number shift(Context *context, ScalarOp op, Integer x, Integer count)
     if (op == OP_SHIFT_RIGHT || x == 0)
         return number_integer(x >> (count > 127 ? 127 : count));
     Integer shifted;
-    if (count < 127 && !__builtin_mul_overflow(x, (Integer)1 << count, &shifted))
+    if (count < 127 && !ckd_mul(&shifted, x, (Integer)1 << count))
         return number_integer(shifted);
     return number_float(ldexp((double)x, count > 2000 ? 2000 : (int)count));
 }
@@ -229,9 +229,9 @@ static Number integer_binary(Context *context, ScalarOp op, Number left, Number 
     Category category = left.category > right.category ? left.category : right.category;
     bool overflowed = true;
     switch (op) {
-    case OP_ADD: overflowed = __builtin_add_overflow(a, b, &result); break;
-    case OP_SUB: overflowed = __builtin_sub_overflow(a, b, &result); break;
-    case OP_MUL: overflowed = __builtin_mul_overflow(a, b, &result); break;
+    case OP_ADD: overflowed = ckd_add(&result, a, b); break;
+    case OP_SUB: overflowed = ckd_sub(&result, a, b); break;
+    case OP_MUL: overflowed = ckd_mul(&result, a, b); break;
     case OP_FLOOR_DIVIDE:
     case OP_REMAINDER:
     case OP_FMOD: return divide_integers(context, op, a, b);

@@ -45,14 +45,15 @@ Node *node_cast(Graph *graph, Node *x, Dtype dtype)
 
 Node *node_inexact(Graph *graph, Node *x)
 {
-    return x->bare ? x : promotion_cast(graph, x, context_inexact(graph->context, x->dtype), NULL);
+    return x->bare ? x
+                   : promotion_cast(graph, x, context_inexact(graph->context, x->dtype), nullptr);
 }
 
 Node *node_widen(Graph *graph, Node *x)
 {
     if (x->bare || !dtype_is_inexact(x->dtype))
         return x;
-    return promotion_cast(graph, x, dtype_widened(x->dtype), NULL);
+    return promotion_cast(graph, x, dtype_widened(x->dtype), nullptr);
 }
 
 Node *node_narrow(Graph *graph, Node *x, Dtype dtype)

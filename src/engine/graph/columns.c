@@ -63,18 +63,18 @@ Names *columns_sliced(Graph *graph, Names *names, int64_t start, int64_t count, 
     Names *chosen = names_new(graph->context, count);
     for (int64_t index = 0; chosen && index < count; index++)
         if (!copy_name(graph->context, &chosen->at[index], names->at[start + index * step]))
-            return NULL;
+            return nullptr;
     return chosen;
 }
 
 Names *columns_at(Graph *graph, const Names *names, Node *indices)
 {
     const Tensor *tensor = graph_read(graph, indices);
-    Names *chosen = tensor ? names_new(graph->context, tensor->count) : NULL;
+    Names *chosen = tensor ? names_new(graph->context, tensor->count) : nullptr;
     for (int64_t at = 0; chosen && at < chosen->count; at++) {
         int64_t index = ((const int64_t *)tensor_data(tensor))[at];
         if (!copy_name(graph->context, &chosen->at[at], names->at[index]))
-            return NULL;
+            return nullptr;
     }
     return chosen;
 }

@@ -1,5 +1,5 @@
 /* The names of a table's columns, which label its last dimension. What gives names gives a
- * temporary, or NULL on failure. */
+ * temporary, or null on failure. */
 #pragma once
 
 #include "engine/graph/node.h"

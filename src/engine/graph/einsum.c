@@ -65,7 +65,7 @@ static Node *arrange(Graph *graph, const Labelled *term, const Dims *labels)
                 axes[axis] = (ViewAxis){term->node->shape[dim], 1, dim, NO_DIM};
         same = same && axes[axis].dim == axis;
     }
-    return same ? term->node : node_view(graph, term->node, &(View){labels->count, axes, NULL});
+    return same ? term->node : node_view(graph, term->node, &(View){labels->count, axes, nullptr});
 }
 
 static void take_diagonals(Graph *graph, Labelled *term)
@@ -146,7 +146,7 @@ static Labelled multiply_matrices(const Einsum *einsum, const Labelled *left, co
     DimSet in_left = labels_of(left), in_right = labels_of(right);
     DimSet row_labels = choose_side(einsum, left, in_left & ~in_right);
     DimSet column_labels = choose_side(einsum, right, in_right & ~in_left);
-    Dims batch = {0}, rows = {0}, depth = {0}, columns = {0};
+    Dims batch = {}, rows = {}, depth = {}, columns = {};
     append_labels(&batch, left, in_left & ~row_labels & ~summed);
     append_labels(&batch, right, in_right & ~column_labels & ~in_left);
     append_labels(&rows, left, row_labels);
@@ -157,7 +157,7 @@ static Labelled multiply_matrices(const Einsum *einsum, const Labelled *left, co
     Node *right_matrices = as_matrices(einsum, right, &batch, &depth, &columns);
     Node *product = node_matmul(einsum->graph, left_matrices, right_matrices);
 
-    Dims labels = batch, shape = {0};
+    Dims labels = batch, shape = {};
     append_labels(&labels, left, row_labels);
     append_labels(&labels, right, column_labels);
     for (; shape.count < labels.count; shape.count++)
@@ -180,7 +180,7 @@ static Labelled multiply_pair(const Einsum *einsum, Labelled left, Labelled righ
         return multiply_matrices(einsum, swap ? &right : &left, swap ? &left : &right, summed);
     }
     /* Without rows and columns it is elementwise work, which fuses. */
-    Dims labels = {0};
+    Dims labels = {};
     append_labels(&labels, &left, in_right & ~in_left ? in_left & ~in_right : in_left);
     append_labels(&labels, &right, in_right & ~in_left ? in_right : 0);
     Node *factor = arrange(graph, &left, &labels);

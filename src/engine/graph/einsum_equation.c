@@ -42,7 +42,7 @@ static bool read_subscripts(Equation *equation, Subscripts *subscripts)
             subscripts->ellipsis = subscripts->symbols.count;
             continue;
         }
-        const char *letter = *equation->next ? strchr(letters, *equation->next) : NULL;
+        const char *letter = *equation->next ? strchr(letters, *equation->next) : nullptr;
         if (!letter)
             break;
         equation->next++;

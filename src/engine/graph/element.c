@@ -11,14 +11,14 @@ Node *node_fold(Graph *graph, ScalarOp op, Dtype dtype, Node *const *inputs, int
     Dtype given = inputs[0]->dtype;
     if (scalar_ops[op].form > FORM_COMPARE || !is_one_plane(given) || !is_one_plane(dtype) ||
         !graph_allows_short_cuts(graph))
-        return NULL;
+        return nullptr;
     Constant operands[2] = {{.u64 = 0}, {.u64 = 0}};
     for (int index = 0; index < count; index++) {
         Number spare;
         const Number *number = node_known_number(inputs[index], &spare);
         if (!number || inputs[index]->dtype != given ||
             (index == 1 && op_can_fault(op, dtype) && number_real(*number) <= 0))
-            return NULL;
+            return nullptr;
         element_store(number, given, &operands[index]);
     }
     Constant result = graph->context->cpu->apply(op, lane_of(given), operands);

@@ -55,15 +55,15 @@ ALWAYS_INLINE void element_store(const Number *number, Dtype dtype, void *elemen
         number_write(dtype, element, *number);
 }
 
-/* The value of a node with no dimensions, which `spare` may have to hold; NULL if not at hand. */
+/* The value of a node with no dimensions, which `spare` may have to hold; null if not at hand. */
 ALWAYS_INLINE const Number *node_known_number(const Node *x, Number *spare)
 {
     if (x->rank > 0 || x->device != DEVICE_CPU)
-        return NULL;
+        return nullptr;
     if (x->kind == NODE_CONSTANT)
         return &x->number;
     if (!node_is_at_hand(x))
-        return NULL;
+        return nullptr;
     element_load(spare, x->dtype, tensor_data(x->value));
     return spare;
 }
@@ -103,5 +103,5 @@ ALWAYS_INLINE bool element_write(const Graph *graph, Node *x, const int64_t *ind
     return true;
 }
 
-/* What a NODE_APPLY of `dtype` on single numbers would compute, as a constant; otherwise NULL. */
+/* What a NODE_APPLY of `dtype` on single numbers would compute, as a constant; otherwise null. */
 Node *node_fold(Graph *graph, ScalarOp op, Dtype dtype, Node *const *inputs, int count);

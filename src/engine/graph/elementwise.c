@@ -42,7 +42,7 @@ static inline Node *broadcast_node(Graph *graph, NodeKind kind, Dtype dtype, Nod
 static Node *apply(Graph *graph, ScalarOp op, Dtype dtype, Node *const *inputs, int count)
 {
     Node *node = inputs[0]->rank || inputs[count - 1]->rank
-                     ? NULL
+                     ? nullptr
                      : node_fold(graph, op, dtype, inputs, count);
     if (node)
         return node;
@@ -153,13 +153,13 @@ static Node *small_power(Graph *graph, Node *x, int exponent)
     return exponent == 2 ? square : node_mul(graph, square, exponent == 3 ? x : square);
 }
 
-/* The common powers by the few operations that are as accurate as pow; NULL for the others. */
+/* The common powers by the few operations that are as accurate as pow; null for the others. */
 static Node *simple_power(Graph *graph, Node *base, double exponent, Dtype dtype)
 {
     bool whole = exponent == trunc(exponent) && exponent >= -2 && exponent <= 4 && exponent != 0;
     if (!whole && fabs(exponent) != 0.5)
-        return NULL;
-    Node *x = node_widen(graph, promotion_cast(graph, base, dtype, NULL));
+        return nullptr;
+    Node *x = node_widen(graph, promotion_cast(graph, base, dtype, nullptr));
     if (!whole)
         return node_narrow(graph, node_unary(graph, exponent > 0 ? OP_SQRT : OP_RSQRT, x), dtype);
     if (exponent < 0)
@@ -243,7 +243,7 @@ static bool is_magnitude(const Node *x)
     return x->kind == NODE_APPLY && !x->value && x->op == OP_ABS && node_is_complex(x->inputs[0]);
 }
 
-/* The operand of + - * or / on an inexact `dtype`, if that needs no promotion; otherwise NULL. */
+/* The operand of + - * or / on an inexact `dtype`, if that needs no promotion; otherwise null. */
 static inline Node *ready_operand(Graph *graph, Node *x, Dtype dtype, bool scales)
 {
     Dtype wanted =
@@ -251,7 +251,7 @@ static inline Node *ready_operand(Graph *graph, Node *x, Dtype dtype, bool scale
     if (x->dtype == wanted)
         return x;
     bool is_whole = x->bare && x->dtype == DTYPE_INT64 && wanted == DTYPE_FLOAT64;
-    return is_whole && !graph->explaining ? node_float(graph, number_real(x->number)) : NULL;
+    return is_whole && !graph->explaining ? node_float(graph, number_real(x->number)) : nullptr;
 }
 
 Node *node_binary(Graph *graph, ScalarOp op, Node *left, Node *right)

@@ -8,7 +8,8 @@
 #include "engine/graph/matmul.h"
 
 /* In multiplications of the direct form: a point's way through the transforms, and their set-up. */
-static const double cost_per_point = 256, cost_to_start = 1 << 22;
+static constexpr double cost_per_point = 256;
+static constexpr double cost_to_start = 1 << 22;
 
 /* So few outputs do not fill a register, and are better made as dot products. */
 enum { FEW_OUTPUTS = 8, MANY_TAPS = 256 };
@@ -145,7 +146,7 @@ static Node *convolve_gradient(Graph *graph, const Backward *backward, int input
     const Node *node = backward->node;
     int signal = node->input_count - 2; /* an estimate comes before it */
     if (input < signal)
-        return NULL;
+        return nullptr;
     const ConvolveOptions *options = node_options(node);
     return correlate(graph, backward->cotangents[0],
                      node->inputs[input == signal ? input + 1 : signal], -options->start,

@@ -46,7 +46,7 @@ static Node *transform_at_end(Graph *graph, Node *x, FftOptions options, int64_t
         return node_poison;
     DimSet last = options.transform >= TRANSFORM_REAL_FORWARD ? dim_bit(options.halved) : 0;
     DimSet groups[] = {~options.dims, options.dims & ~last, last};
-    Dims order = {0}, back = {x->rank};
+    Dims order = {}, back = {x->rank};
     for (int group = 0; group < COUNT_OF(groups); group++) {
         for (int dim = 0; dim < x->rank; dim++) {
             if (groups[group] & dim_bit(dim)) {

@@ -77,7 +77,7 @@ static Node *positions_along(Graph *graph, const Node *x, int dim, const int64_t
     for (int axis = 0; axis < x->rank; axis++)
         axes[axis] = axis == dim ? (ViewAxis){1, 0, NO_DIM, NO_DIM}
                                  : (ViewAxis){sizes[axis], 1, axis, NO_DIM};
-    Node *firsts = node_positions_in_view(graph, x, &(View){x->rank, axes, NULL});
+    Node *firsts = node_positions_in_view(graph, x, &(View){x->rank, axes, nullptr});
     return node_add(graph, firsts, node_offsets(graph, x, dim, indices));
 }
 

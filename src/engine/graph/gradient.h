@@ -26,9 +26,9 @@ void trace_pull_back(Graph *graph, const Flow *results, int result_count, Flow *
 /* x, with no gradient passing through it. */
 Node *node_detach(Graph *graph, Node *x);
 
-/* For the engine: the cotangent of one input of a node that is not a routine. NULL means zero. */
+/* For the engine: the cotangent of one input of a node that is not a routine. Null means zero. */
 Node *gradient_of_scalar_op(Graph *graph, Node *node, Node *cotangent, int input);
 Node *gradient_of_structure(Graph *graph, Node *node, Node *cotangent, int input);
 
-/* Where in its first input a view or a take reads, if its gradient is a write there; or NULL. */
+/* Where in its first input a view or a take reads, if its gradient is a write there; or null. */
 Node *gradient_positions(Graph *graph, Node *node);

@@ -58,7 +58,7 @@ bool graph_compute(Graph *graph, Node *const *nodes, int count);
 bool graph_compute_replacing(Graph *graph, Node *node, Node *old);
 
 /* The elements, row-major in host memory, for as long as the statement's temporaries and the node
- * live. NULL on failure. Does not mind traces: the caller must not lose a gradient by it. */
+ * live. Null on failure. Does not mind traces: the caller must not lose a gradient by it. */
 const Tensor *graph_read(Graph *graph, Node *node);
 
 /* The value of a node that has one element; 0 on failure. Does not mind traces either. */

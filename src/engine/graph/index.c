@@ -190,7 +190,7 @@ static bool select_from(Selection *selection, Graph *graph, const Node *x,
     selection->graph = graph;
     selection->x = x;
     selection->dim = selection->rank = selection->runs = 0;
-    selection->offsets = selection->column_choice = NULL;
+    selection->offsets = selection->column_choice = nullptr;
     selection->in_run = false;
     if (!count_spare_dims(selection, subscript))
         return false;
@@ -239,15 +239,15 @@ static Names *selected_columns(const Selection *selection)
     if (is_lone_column(x))
         return selection->rank + (selection->offsets ? selection->offsets->rank : 0) == 1
                    ? x->columns
-                   : NULL;
+                   : nullptr;
     if (selection->offsets && selection->offsets_axis == selection->rank) {
         Node *choice = selection->column_choice;
         return choice && choice->rank == 1 ? columns_at(selection->graph, x->columns, choice)
-                                           : NULL;
+                                           : nullptr;
     }
-    const ViewAxis *last = selection->rank ? &selection->axes[selection->rank - 1] : NULL;
+    const ViewAxis *last = selection->rank ? &selection->axes[selection->rank - 1] : nullptr;
     if (!last || last->dim != x->rank - 1)
-        return NULL;
+        return nullptr;
     return columns_sliced(selection->graph, x->columns, selection->start[last->dim], last->size,
                           last->step);
 }
@@ -258,10 +258,10 @@ static inline Node *sole_mask(const Node *x, const Subscript *subscript)
     const Index *items = subscript->items;
     if (subscript->count == 0 || !is_mask(items) || items->tensor->rank == 0 ||
         items->tensor->rank + subscript->count - 1 > x->rank || !mask_fits(items->tensor, x, 0))
-        return NULL;
+        return nullptr;
     for (const Index *item = items + 1; item < items + subscript->count; item++)
         if (item->kind != INDEX_SLICE || item->has_start || item->has_stop || item->step != 1)
-            return NULL;
+            return nullptr;
     return items->tensor;
 }
 
@@ -279,7 +279,7 @@ Node *node_index(Graph *graph, Node *x, const Subscript *subscript)
     Node *mask = sole_mask(x, subscript);
     if (mask && !(x->columns && x->rank == 1))
         return named(graph, node_mask_select(graph, x, mask),
-                     mask->rank < x->rank ? x->columns : NULL);
+                     mask->rank < x->rank ? x->columns : nullptr);
 
     Selection selection;
     if (!select_from(&selection, graph, x, subscript))
@@ -303,7 +303,7 @@ static Node *assignable(Graph *graph, Node *value, Dtype dtype, Device device)
 /* Where in x the path leads. Parts are passed over: they commute with every other subscript. */
 static Node *locate(Graph *graph, const Node *x, const Subscript *path, int depth)
 {
-    Node *positions = NULL;
+    Node *positions = nullptr;
     for (const Subscript *subscript = path; subscript < path + depth; subscript++) {
         if (is_part(subscript))
             continue;
@@ -331,7 +331,7 @@ static bool is_view(const Subscript *subscript)
 
 static Node *assign(Graph *graph, Node *x, const Subscript *path, int depth, Node *value)
 {
-    const Index *part = NULL;
+    const Index *part = nullptr;
     for (const Subscript *subscript = path; subscript < path + depth; subscript++) {
         if (!is_part(subscript))
             continue;
@@ -343,7 +343,7 @@ static Node *assign(Graph *graph, Node *x, const Subscript *path, int depth, Nod
     }
     value = assignable(graph, value, part ? dtype_to_real(x->dtype) : x->dtype, x->device);
 
-    Node *mask = depth == 1 ? sole_mask(x, path) : NULL;
+    Node *mask = depth == 1 ? sole_mask(x, path) : nullptr;
     if (mask)
         return node_mask_update(graph, x, mask, value);
 

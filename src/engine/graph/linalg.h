@@ -42,7 +42,7 @@ Factors node_eigh(Graph *graph, const char *name, Node *a, Extent extent);
 Factors node_eig(Graph *graph, const char *name, Node *a, Extent extent);
 
 /* Which singular values count as zero: those up to the greater of `absolute` and `relative` times
- * the largest. Either may be NULL, or hold a value for each matrix. */
+ * the largest. Either may be null, or hold a value for each matrix. */
 typedef struct Cutoff {
     Node *absolute, *relative;
 } Cutoff;

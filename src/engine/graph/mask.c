@@ -13,7 +13,7 @@ static int64_t count_true(Graph *graph, Node *mask)
 {
     if (mask->count == 0)
         return 0;
-    Node *count = node_routine(graph, &mask_count, &(Request){{mask}, {{DTYPE_INT64, 0, NULL}}});
+    Node *count = node_routine(graph, &mask_count, &(Request){{mask}, {{DTYPE_INT64, 0, nullptr}}});
     return (int64_t)graph_read_number(graph, count).integer;
 }
 

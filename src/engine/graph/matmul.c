@@ -144,7 +144,7 @@ static Node *in_pieces(Graph *graph, Node *x, int dim)
         axes[own + (own >= batch_rank(x))] =
             (ViewAxis){own == dim ? DEPTH_PIECE : x->shape[own], 1, own, NO_DIM};
     axes[batch_rank(x)] = (ViewAxis){x->shape[dim] / DEPTH_PIECE, DEPTH_PIECE, dim, NO_DIM};
-    return node_view(graph, x, &(View){x->rank + 1, axes, NULL});
+    return node_view(graph, x, &(View){x->rank + 1, axes, nullptr});
 }
 
 static Node *multiply_in_pieces(Graph *graph, Node *left, Node *right)
@@ -243,7 +243,7 @@ static void add_factors(Graph *graph, Chain *chain, Node *x, Dtype dtype, int us
 /* Fills in where each run of factors is best split, and gives the multiplications for them all. */
 static double order_chain(Chain *chain)
 {
-    double costs[LONGEST_CHAIN][LONGEST_CHAIN] = {0};
+    double costs[LONGEST_CHAIN][LONGEST_CHAIN] = {};
     Node **factors = chain->factors;
     for (int last = 1; last < chain->count; last++) {
         Dims batch = dims_of(batch_rank(factors[last]), factors[last]->shape);

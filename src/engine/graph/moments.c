@@ -21,7 +21,7 @@ static Node *guess_mean(Graph *graph, Node *x, DimSet dims)
 }
 
 /* Deviations from a guess at the mean and their squares are summed side by side, as the parts of
- * complex numbers. Gives NULL if correcting for the guess would cancel more than one bit. */
+ * complex numbers. Gives null if correcting for the guess would cancel more than one bit. */
 static Node *in_one_pass(Graph *graph, Node *x, DimSet dims, bool keep_dims)
 {
     Node *gaps = node_sub(graph, node_double(graph, x), guess_mean(graph, x, dims));
@@ -35,14 +35,14 @@ static Node *in_one_pass(Graph *graph, Node *x, DimSet dims, bool keep_dims)
     Node *result = node_sub(graph, second, excess);
     Node *is_doubtful = node_binary(graph, OP_OR, node_less(graph, result, excess),
                                     node_equal(graph, second, node_float(graph, INFINITY)));
-    return node_any_now(graph, is_doubtful) ? NULL : result;
+    return node_any_now(graph, is_doubtful) ? nullptr : result;
 }
 
 Node *node_squared_deviations(Graph *graph, Node *x, DimSet dims, bool keep_dims)
 {
     bool may_guess = x->count >= WORTH_ONE_PASS && node_count_along(x, dims) >= WORTH_GUESSING &&
                      !node_is_complex(x) && !node_is_traced(graph, x) && !graph->explaining;
-    Node *result = may_guess ? in_one_pass(graph, x, dims, keep_dims) : NULL;
+    Node *result = may_guess ? in_one_pass(graph, x, dims, keep_dims) : nullptr;
     if (result)
         return result;
     /* The casts to 64 bits fuse, and so cost no memory. */
@@ -79,7 +79,7 @@ Node *node_unit_for_squares(Graph *graph, Node *x, DimSet dims, Node *squares)
 {
     if (dtype_to_real(x->dtype) != DTYPE_FLOAT64 || x->count == 0 || graph->explaining ||
         node_sums_are_in_range(graph, squares, node_count_along(x, dims)))
-        return NULL;
+        return nullptr;
     Node *peak = node_reduce(graph, REDUCE_MAX, node_abs(graph, node_detach(graph, x)), dims, true);
     Node *is_huge = node_less(graph, node_float(graph, 0x1p400), peak);
     Node *is_tiny = node_less(graph, node_replace(graph, peak, 0, 1), node_float(graph, 0x1p-400));
@@ -88,5 +88,5 @@ Node *node_unit_for_squares(Graph *graph, Node *x, DimSet dims, Node *squares)
                             node_where(graph, is_tiny, node_float(graph, 0x1p-600), one));
     bool moves = graph_compute(graph, &unit, 1) &&
                  node_any_now(graph, node_binary(graph, OP_NE, unit, node_float(graph, 1)));
-    return moves ? unit : NULL;
+    return moves ? unit : nullptr;
 }

@@ -15,7 +15,7 @@ bool node_all_normal_now(Graph *graph, Node *x);
  * have lost to underflow, is right as it stands. */
 bool node_sums_are_in_range(Graph *graph, Node *sum, int64_t terms);
 
-/* Given the squared deviations of x along `dims`, gives NULL if their roots can be trusted, as they
+/* Given the squared deviations of x along `dims`, gives null if their roots can be trusted, as they
  * nearly always can. Otherwise they must be made again from x over these powers of two, which have
  * size 1 in `dims`. */
 Node *node_unit_for_squares(Graph *graph, Node *x, DimSet dims, Node *squares);

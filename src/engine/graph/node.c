@@ -60,7 +60,7 @@ static void destroy_node(Object *object)
     Node *node = (Node *)object;
     release_inputs(node);
     if (node->value)
-        node_replace_value(node, NULL);
+        node_replace_value(node, nullptr);
     if (node->columns)
         object_release(&node->columns->object);
     if (node->kind == NODE_ROUTINE) {
@@ -89,7 +89,7 @@ NEVER_INLINE void lighten(Node *node)
 {
     for (;;) {
         int weight = 1;
-        Node *heaviest = NULL;
+        Node *heaviest = nullptr;
         for (int index = 0; index < node->input_count; index++) {
             Node *input = node->inputs[index];
             if (index > 0 && input == node->inputs[index - 1])
@@ -146,7 +146,7 @@ ALWAYS_INLINE Node *create(Graph *graph, NodeKind kind, Dtype dtype, int rank, c
     size_t shape_at = sizeof(Node) + (parameter_size + 7) / 8 * 8;
     size_t inputs_at = shape_at + (size_t)rank * sizeof *shape;
     size_t size = inputs_at + (size_t)input_count * sizeof *inputs;
-    Node *node = context->failed ? NULL : pool_take(context, size);
+    Node *node = context->failed ? nullptr : pool_take(context, size);
     if (!node)
         return node_poison;
 
@@ -160,14 +160,14 @@ ALWAYS_INLINE Node *create(Graph *graph, NodeKind kind, Dtype dtype, int rank, c
     node->rank = rank;
     node->count = count;
     node->shape = own_shape;
-    node->value = NULL;
+    node->value = nullptr;
     node->input_count = input_count;
     node->inputs = (Node **)((char *)node + inputs_at);
     node->bare = node->boundary = node->shared = node->decodes = false;
     node->trace = 0;
     node->place = context->place;
-    node->name = node->rule = NULL;
-    node->columns = NULL;
+    node->name = node->rule = nullptr;
+    node->columns = nullptr;
     node->parameters = node + 1;
     node->next_view = node->previous_view = node;
     node->visit = 0;
@@ -191,7 +191,7 @@ Node *node_new_like(Graph *graph, NodeKind kind, Dtype dtype, const Node *like, 
 
 Node *node_new_number(Graph *graph, Dtype dtype)
 {
-    return create(graph, NODE_CONSTANT, dtype, 0, NULL, 1, NULL, 0, 0);
+    return create(graph, NODE_CONSTANT, dtype, 0, nullptr, 1, nullptr, 0, 0);
 }
 
 Node *node_copy(Graph *graph, const Node *model, const Dims *shape, Node *const *inputs)
@@ -225,7 +225,7 @@ Node *node_of_tensor(Graph *graph, Tensor *tensor)
     if (!tensor)
         return node_poison;
     Node *node = create(graph, NODE_TENSOR, tensor->dtype, tensor->rank, tensor->shape,
-                        tensor->count, NULL, 0, 0);
+                        tensor->count, nullptr, 0, 0);
     if (node == node_poison) {
         tensor_free(tensor);
         return node;
@@ -272,7 +272,7 @@ static inline Node *constant(Graph *graph, Number number, Dtype dtype, Device de
     if (!dtype_is_inexact(dtype) && !number_fits(dtype, number))
         return node_fail(graph, "%s is out of range for %s", number_text(number).text,
                          dtype_name(dtype));
-    Node *node = rank ? node_new(graph, NODE_CONSTANT, dtype, rank, shape, NULL, 0, 0)
+    Node *node = rank ? node_new(graph, NODE_CONSTANT, dtype, rank, shape, nullptr, 0, 0)
                       : node_new_number(graph, dtype);
     if (node != node_poison) {
         node->number = number_cast(dtype, number);
@@ -293,7 +293,7 @@ Node *node_zeros(Graph *graph, Dtype dtype, Device device, const Dims *shape)
 
 Node *node_scalar(Graph *graph, Number number, Dtype dtype, Device device)
 {
-    return constant(graph, number, dtype, device, 0, NULL);
+    return constant(graph, number, dtype, device, 0, nullptr);
 }
 
 Node *node_constant(Graph *graph, Number number, Dtype dtype, const Node *like)
@@ -313,7 +313,7 @@ Node *node_zeros_like(Graph *graph, const Node *like)
 
 Node *node_positions(Graph *graph, Device device, const Dims *shape)
 {
-    Tensor *positions = tensor_wrap(graph->context, NULL, DTYPE_INT64, shape->count, shape->at);
+    Tensor *positions = tensor_wrap(graph->context, nullptr, DTYPE_INT64, shape->count, shape->at);
     Node *node = node_of_tensor(graph, positions);
     if (node != node_poison)
         node->device = device;

@@ -50,7 +50,7 @@ struct Node {
     int64_t count;
     const int64_t *shape;
 
-    Tensor *value; /* NULL until computed; the node then lets go of its inputs, unless traced */
+    Tensor *value; /* Null until computed; the node then lets go of its inputs, unless traced */
     int input_count;
     Node **inputs;
 
@@ -65,7 +65,7 @@ struct Node {
     Place place;
     const char *name; /* of the variable that holds it, for explain(); must outlive the node */
     const char *rule; /* of a cast: the promotion rule that asked for it */
-    Names *columns;   /* retained; NULL unless it is a table */
+    Names *columns;   /* retained; null unless it is a table */
 
     union {
         Number number;
@@ -134,9 +134,9 @@ static inline bool node_same_shape(const Node *node, const Node *other)
 #define SHAPE_TEXT(node) (shape_text((node)->rank, (node)->shape).text)
 
 /* Fails the graph's context and returns poison. */
-Node *node_fail(Graph *graph, const char *format, ...) PRINTF_LIKE(2) __attribute__((cold));
+[[gnu::cold]] Node *node_fail(Graph *graph, const char *format, ...) PRINTF_LIKE(2);
 
-/* Takes over `tensor`. NULL, from a failed allocation, gives poison. */
+/* Takes over `tensor`. Null, from a failed allocation, gives poison. */
 Node *node_of_tensor(Graph *graph, Tensor *tensor);
 
 Node *node_bare(Graph *graph, Number number);
@@ -161,10 +161,10 @@ Node *node_positions_like(Graph *graph, const Node *like);
 
 Node *node_to_device(Graph *graph, Node *x, Device device);
 
-/* The same elements as a table with these column names; NULL removes them. */
+/* The same elements as a table with these column names; null removes them. */
 Node *node_with_columns(Graph *graph, Node *x, Names *columns);
 
-/* A temporary whose `at` are NULL, to be filled with strings from malloc. NULL on failure. */
+/* A temporary whose `at` are null, to be filled with strings from malloc. Null on failure. */
 Names *names_new(Context *context, int64_t count);
 
 /* For the constructors in this folder: a node of no particular content, with `parameter_size`

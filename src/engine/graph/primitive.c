@@ -26,7 +26,7 @@ Node *node_routine(Graph *graph, const Primitive *primitive, const Request *requ
         const Result *result = &request->results[index];
         differentiable |= dtype_is_inexact(result->dtype);
         state->further[index - 1] =
-            tensor_wrap(graph->context, NULL, result->dtype, result->rank, result->shape);
+            tensor_wrap(graph->context, nullptr, result->dtype, result->rank, result->shape);
     }
     if (!differentiable)
         node->trace = 0;
@@ -38,7 +38,7 @@ Node *node_output(Graph *graph, Node *routine, int index)
     if (graph_failed(graph))
         return node_poison;
     const RoutineState *state = routine->parameters;
-    const Tensor *result = index ? state->further[index - 1] : NULL;
+    const Tensor *result = index ? state->further[index - 1] : nullptr;
     Node *node = result ? node_new(graph, NODE_OUTPUT, result->dtype, result->rank, result->shape,
                                    &routine, 1, 0)
                         : node_new(graph, NODE_OUTPUT, routine->dtype, routine->rank,

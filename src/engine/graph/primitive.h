@@ -8,11 +8,11 @@
  * PyTorch's convention: for a real loss L it is dL/d(re) + i dL/d(im). */
 typedef struct Backward {
     Node *node;
-    Node *cotangents[MAX_ROUTINE_OUTPUTS]; /* NULL for an output that the loss does not use */
+    Node *cotangents[MAX_ROUTINE_OUTPUTS]; /* Null for an output that the loss does not use */
 } Backward;
 
 /* Builds the cotangent of node->inputs[input] from ordinary nodes. The caller sums it down to that
- * input's shape and casts it, keeping the real part for a real input. NULL means zero. */
+ * input's shape and casts it, keeping the real part for a real input. Null means zero. */
 typedef Node *GradientRule(Graph *graph, const Backward *backward, int input);
 
 typedef enum Reuse {
@@ -24,7 +24,7 @@ typedef enum Reuse {
 typedef struct Primitive {
     const char *name;
     Routine routine;
-    GradientRule *gradient; /* NULL: asking for one is an error */
+    GradientRule *gradient; /* Null: asking for one is an error */
     bool strided;           /* takes inputs with any strides, broadcast ones too */
     bool may_fail;          /* on some data, such as a singular matrix */
     Reuse reuse;
@@ -38,7 +38,7 @@ typedef struct Result {
 } Result;
 
 typedef struct Request {
-    Node *inputs[MAX_ROUTINE_INPUTS]; /* then NULL */
+    Node *inputs[MAX_ROUTINE_INPUTS]; /* then null */
     Result results[MAX_ROUTINE_OUTPUTS];
     int result_count;    /* 0 counts as 1 */
     const void *options; /* copied */
@@ -52,7 +52,7 @@ Node *node_output(Graph *graph, Node *routine, int index);
 /* The parameters of a routine's node. Results after the first wait here, at first as shapes. */
 typedef struct RoutineState {
     Tensor *further[MAX_ROUTINE_OUTPUTS - 1];
-    _Alignas(16) char options[];
+    alignas(16) char options[];
 } RoutineState;
 
 /* The copy of the request's options. */

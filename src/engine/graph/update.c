@@ -2,10 +2,10 @@
 #include "engine/graph/gather.h"
 #include "engine/graph/graph.h"
 
-/* The positions' strides, if they are a view of node_positions(); otherwise NULL. */
+/* The positions' strides, if they are a view of node_positions(); otherwise null. */
 static const Tensor *even_spacing(const Node *positions)
 {
-    return positions->value && !positions->value->buffer ? positions->value : NULL;
+    return positions->value && !positions->value->buffer ? positions->value : nullptr;
 }
 
 Node *node_take(Graph *graph, Node *x, Node *positions)
@@ -133,7 +133,7 @@ static bool joined_shape(Graph *graph, Node *const *parts, int count, int along,
         if (!shape_equal(part->rank, part->shape, shape->count, shape->at))
             return context_fail(graph->context, "cannot join shapes %s and %s along dim %d",
                                 SHAPE_TEXT(parts[0]), SHAPE_TEXT(part), along);
-        if (__builtin_add_overflow(total, part->shape[along], &total))
+        if (ckd_add(&total, total, part->shape[along]))
             total = INT64_MAX;
     }
     shape->at[along] = total;

@@ -113,7 +113,7 @@ static Node *view_node(Graph *graph, Node *x, const View *view)
     Dims shape;
     view_shape(view, &shape);
     if (x->kind == NODE_CONSTANT)
-        return node_copy(graph, x, &shape, NULL);
+        return node_copy(graph, x, &shape, nullptr);
     size_t axes_size = (size_t)view->rank * sizeof(ViewAxis);
     Node *node = node_new(graph, NODE_VIEW, x->dtype, shape.count, shape.at, &x, 1,
                           axes_size + (size_t)x->rank * sizeof(int64_t));
@@ -242,7 +242,7 @@ Node *node_reshape(Graph *graph, Node *x, const Dims *shape)
     if (shape_equal(x->rank, x->shape, fitted.count, fitted.at))
         return x;
     if (x->kind == NODE_CONSTANT)
-        return node_copy(graph, x, &fitted, NULL);
+        return node_copy(graph, x, &fitted, nullptr);
     if (x->kind == NODE_CONJ && !x->value)
         return node_conj(graph, node_reshape(graph, x->inputs[0], &fitted));
     Node *node = node_new(graph, NODE_RESHAPE, x->dtype, fitted.count, fitted.at, &x, 1, 0);

@@ -18,7 +18,7 @@ typedef struct ViewAxis {
 typedef struct View {
     int rank;
     const ViewAxis *axes;
-    const int64_t *start; /* the input's index of the view's first element; NULL for zeros */
+    const int64_t *start; /* the input's index of the view's first element; null for zeros */
 } View;
 
 /* The general form, which slices, permutes, broadcasts, and makes diagonals and sliding windows.

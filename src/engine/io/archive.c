@@ -16,9 +16,9 @@ Archive *archive_new(Input *input, size_t size, int64_t most_keys)
 {
     Names *keys = names_new(input->context, most_keys);
     Archive *archive =
-        keys ? memory_allocate(input->context, size + strlen(input->name) + 1, 1) : NULL;
+        keys ? memory_allocate(input->context, size + strlen(input->name) + 1, 1) : nullptr;
     if (!archive)
-        return NULL;
+        return nullptr;
     keys->count = 0;
     object_retain(&keys->object);
     object_init(input->context, &archive->object, archive_destroy);
@@ -33,5 +33,5 @@ bool archive_add_key(Context *context, Archive *archive, const char *key, size_t
     char *copy = memory_allocate(context, length + 1, 1);
     if (copy)
         archive->keys->at[archive->keys->count++] = memcpy(copy, key, length);
-    return copy != NULL;
+    return copy != nullptr;
 }

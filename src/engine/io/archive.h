@@ -21,7 +21,7 @@ typedef struct Member {
 } Member;
 
 /* A temporary of `size` bytes that holds on to the input's window and has room for `most_keys`.
- * NULL on failure. A format that has more to release replaces object.destroy. */
+ * Null on failure. A format that has more to release replaces object.destroy. */
 Archive *archive_new(Input *input, size_t size, int64_t most_keys);
 void archive_destroy(Object *object);
 

@@ -18,7 +18,7 @@ static bool make_room(Cells *cells, int64_t count, Dtype dtype)
 {
     size_t size = (size_t)dtype_size(dtype);
     if (!cells->buffer)
-        return (cells->buffer = buffer_allocate(cells->context, (size_t)count * size)) != NULL;
+        return (cells->buffer = buffer_allocate(cells->context, (size_t)count * size)) != nullptr;
     return (size_t)count * size <= cells->buffer->size ||
            buffer_resize(cells->context, &cells->buffer,
                          (size_t)(count + cells->count / 4 + 4) * size);
@@ -135,7 +135,7 @@ Node *cells_finish(Cells *cells, Graph *graph, int rank, const int64_t *shape, c
 {
     Context *context = cells->context;
     size_t size = (size_t)cells->count * (size_t)dtype_size(cells->stored);
-    Tensor *tensor = NULL;
+    Tensor *tensor = nullptr;
     if (!context->failed && cells_reserve(cells, 0) &&
         (cells->buffer->size == size || buffer_resize(context, &cells->buffer, size)))
         tensor = tensor_wrap(context, cells->buffer, cells->stored, rank, shape);

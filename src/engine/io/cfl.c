@@ -37,7 +37,7 @@ static Node *read_file(Source *source)
 {
     Dims shape;
     if (!input_need_all(&source->header) || !read_sizes(&source->header, &shape) ||
-        !source_open_data(source, NULL))
+        !source_open_data(source, nullptr))
         return node_poison;
     Encoding encoding = {DTYPE_COMPLEX64, .column_major = true};
     Node *tensor = elements_read(source->graph, &source->input, encoding, &shape);

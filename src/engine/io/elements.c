@@ -2,7 +2,7 @@
 
 #include <byteswap.h>
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are written as memory is");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "files are written as memory is");
 
 static void swap_bytes(Tensor *tensor)
 {
@@ -54,7 +54,7 @@ int64_t elements_size(Dtype dtype, int rank, const int64_t *shape)
     bool is_empty = false;
     for (int dim = 0; dim < rank; dim++) {
         is_empty |= shape[dim] == 0;
-        if (shape[dim] < 0 || __builtin_mul_overflow(bytes, shape[dim] ? shape[dim] : 1, &bytes))
+        if (shape[dim] < 0 || ckd_mul(&bytes, bytes, shape[dim] ? shape[dim] : 1))
             return -1;
     }
     return is_empty ? 0 : bytes;
@@ -89,7 +89,7 @@ Node *elements_read_up_to(Graph *graph, Input *input, Encoding encoding, Dims *s
     int64_t row_size = elements_size(encoding.dtype, shape->count - 1, shape->at + 1), most, taken;
     if (row_size <= 0)
         return elements_read(graph, input, encoding, shape);
-    if (__builtin_mul_overflow(row_size, shape->at[0], &most))
+    if (ckd_mul(&most, row_size, shape->at[0]))
         most = INT64_MAX;
     Tensor *flat = input_take(input, encoding.dtype, most, encoding.big_endian, &taken);
     if (flat && taken % row_size == 0) {

@@ -14,7 +14,7 @@ const Format *format_at(int index)
     if (index < COUNT_OF(formats))
         return formats[index];
     index -= COUNT_OF(formats);
-    return index < RAW_FORMAT_COUNT ? &raw_formats[index] : NULL;
+    return index < RAW_FORMAT_COUNT ? &raw_formats[index] : nullptr;
 }
 
 const Format *format_named(const char *name)
@@ -55,7 +55,7 @@ const Format *format_of_content(const char *bytes, size_t size)
     for (int index = COUNT_OF(formats) - 1; index >= 0; index--)
         if (formats[index]->recognize && formats[index]->recognize(bytes, size))
             return formats[index];
-    return NULL;
+    return nullptr;
 }
 
 bool format_fail_unknown(Context *context, const char *what, const char *name)
@@ -76,7 +76,7 @@ char *format_pair_path(Context *context, const Format *format, const char *path,
 {
     if (strcmp(path, "-") == 0) {
         context_fail(context, "%s is a pair of files, and cannot go through a pipe", format->name);
-        return NULL;
+        return nullptr;
     }
     const char *extension = path_extension(path);
     const char *new = of_header ? format->header : format->extensions;

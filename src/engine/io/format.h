@@ -29,7 +29,7 @@ typedef struct Format {
     Archive *(*read_archive)(Source *source);
 
     /* Optional: the next `rows` rows or those that are left, without reading further than it must.
-     * NULL at the end and on failure. */
+     * null at the end and on failure. */
     Node *(*read_rows)(Source *source, int64_t rows);
 
     /* Optional: see source_refill(). */
@@ -53,7 +53,7 @@ extern const Format plain_format, csv_format, tsv_format, json_format, jsonl_for
 enum { RAW_FORMAT_COUNT = 8 };
 extern const Format raw_formats[RAW_FORMAT_COUNT];
 
-/* These return NULL, with no error, if there is none. */
+/* These return null, with no error, if there is none. */
 const Format *format_at(int index);
 const Format *format_named(const char *name);
 const Format *format_of_extension(const char *extension);

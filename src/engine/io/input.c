@@ -51,7 +51,7 @@ static void show_whole(Input *input, Buffer *buffer, int64_t start)
     input->next = buffer->data + start;
     input->end = buffer->data + buffer->size;
     input->size = input->received = (int64_t)input_available(input);
-    input->pull = NULL;
+    input->pull = nullptr;
 }
 
 bool input_open(Input *input, Context *context, const char *path, bool may_map)
@@ -97,7 +97,7 @@ static size_t pull(Input *input, char *bytes, size_t size)
 {
     ssize_t count = input->pull ? input->pull(input, bytes, size) : 0;
     if (count <= 0) {
-        input->pull = NULL;
+        input->pull = nullptr;
         return 0;
     }
     input->received += count;
@@ -112,7 +112,7 @@ static bool make_room(Input *input)
         input->buffer = buffer_allocate(input->context, FIRST_WINDOW);
         if (input->buffer)
             input->next = input->end = input->buffer->data;
-        return input->buffer != NULL;
+        return input->buffer != nullptr;
     }
     size_t kept = input_available(input), size = input->buffer->size;
     if (kept > size / 16 && input->end < input->buffer->data + size)
@@ -167,7 +167,7 @@ static Buffer *copy_out(Input *input, size_t most)
     Buffer *buffer =
         buffer_allocate(input->context, input->pull ? smaller(most, filled + FIRST_CLAIM) : filled);
     if (!buffer)
-        return NULL;
+        return nullptr;
     memcpy(buffer->data, input->next, filled);
     input->next += filled;
     while (filled < most && input->pull) {
@@ -180,7 +180,7 @@ static Buffer *copy_out(Input *input, size_t most)
         (filled == buffer->size || buffer_resize(input->context, &buffer, filled)))
         return buffer;
     buffer_release(buffer);
-    return NULL;
+    return nullptr;
 }
 
 Tensor *input_take(Input *input, Dtype dtype, int64_t most, bool to_modify, int64_t *taken)
@@ -191,7 +191,7 @@ Tensor *input_take(Input *input, Dtype dtype, int64_t most, bool to_modify, int6
         whole && !whole->writable && !to_modify && (input->next - whole->data) % size == 0;
     Buffer *buffer = shares ? buffer_retain(whole) : copy_out(input, (size_t)most);
     if (!buffer)
-        return NULL;
+        return nullptr;
     *taken = (int64_t)(shares ? smaller(input_available(input), (size_t)most) : buffer->size);
     Tensor *tensor = tensor_wrap(input->context, buffer, dtype, 1, &(int64_t){*taken / size});
     if (tensor && shares) {
@@ -225,7 +225,7 @@ bool input_fail_at(const Input *input, int64_t line, int64_t column, const char 
 
 Excerpt excerpt(const char *begin, const char *end)
 {
-    Excerpt result = {0};
+    Excerpt result = {};
     size_t length = smaller((size_t)(end - begin), sizeof result.text - sizeof "...");
     while (length && begin + length < end && (begin[length] & 0xc0) == 0x80)
         length--; /* not in the middle of a character */

@@ -19,7 +19,7 @@ struct Input {
     int64_t received; /* bytes from the start of the input to `end` */
     int64_t size;     /* of the whole input, or -1 if that is not known beforehand */
 
-    /* Gives up to `size` bytes: 0 at the end, and -1 with the context failed. NULL once the window
+    /* Gives up to `size` bytes: 0 at the end, and -1 with the context failed. Null once the window
      * reaches the end. */
     ssize_t (*pull)(Input *input, char *bytes, size_t size);
     int descriptor; /* or -1 */
@@ -63,13 +63,13 @@ bool input_skip(Input *input, int64_t size);
 
 /* Takes up to `most` bytes as a vector of `dtype`, less any last partial element, and puts
  * the number of bytes in *taken. A mapped file is shared unless the caller wants `to_modify` it.
- * Memory is claimed as bytes arrive, so `most` may be a lie. NULL on failure. */
+ * Memory is claimed as bytes arrive, so `most` may be a lie. Null on failure. */
 Tensor *input_take(Input *input, Dtype dtype, int64_t most, bool to_modify, int64_t *taken);
 
 /* Fail with "NAME: message" and "NAME:LINE:COLUMN: message". */
-bool input_fail(const Input *input, const char *format, ...) PRINTF_LIKE(2) __attribute__((cold));
-bool input_fail_at(const Input *input, int64_t line, int64_t column, const char *format, ...)
-    PRINTF_LIKE(4) __attribute__((cold));
+[[gnu::cold]] bool input_fail(const Input *input, const char *format, ...) PRINTF_LIKE(2);
+[[gnu::cold]] bool input_fail_at(const Input *input, int64_t line, int64_t column,
+                                 const char *format, ...) PRINTF_LIKE(4);
 
 /* A piece of input for a message: clipped, and with no control characters. */
 typedef struct Excerpt {

@@ -114,7 +114,7 @@ static bool read_real(JsonReader *reader, Number *number)
 
 static bool read_complex(JsonReader *reader, Number *number)
 {
-    Number parts[2] = {0};
+    Number parts[2] = {};
     bool seen[2] = {false, false};
     for (int count = 0; count < 2; count++) {
         size_t length = token_length(reader);
@@ -193,7 +193,7 @@ static JsonReader *open_reader(Source *source)
 {
     Context *context = source->graph->context;
     JsonReader *reader =
-        text_begin(&source->input) ? memory_allocate(context, 1, sizeof *reader) : NULL;
+        text_begin(&source->input) ? memory_allocate(context, 1, sizeof *reader) : nullptr;
     if (reader)
         *reader = (JsonReader){&source->input, cells_new(context, source->options.dtype), 1};
     return source->state = reader;
@@ -239,7 +239,7 @@ static Node *read_rows(Source *source, int64_t rows)
     JsonReader *reader = source->state ? source->state : open_reader(source);
     int64_t count = reader ? read_values(reader, rows == SINGLE_ROW ? 1 : rows) : 0;
     if (!count)
-        return NULL;
+        return nullptr;
     if (reader->values == 1 && source->format == &json_format && reader->shape.count &&
         peek(reader) == END)
         return source_next_from(source, finish(reader, source->graph, -1), rows);

@@ -12,7 +12,7 @@ bool jansson_open(Context *context)
 json_t *jansson_read(Input *input, size_t size)
 {
     if (!jansson_open(input->context))
-        return NULL;
+        return nullptr;
     json_error_t error;
     json_t *root = jansson.json_loadb(input->next, size, JSON_REJECT_DUPLICATES, &error);
     input->next += size;
@@ -24,5 +24,5 @@ json_t *jansson_read(Input *input, size_t size)
     else
         input_fail(input, "the header is not a JSON object");
     jansson.json_delete(root);
-    return NULL;
+    return nullptr;
 }

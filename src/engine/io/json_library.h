@@ -22,6 +22,6 @@ extern Jansson jansson;
 
 bool jansson_open(Context *context);
 
-/* Parses the next `size` bytes, which must be in the window, as an object. NULL on failure; release
+/* Parses the next `size` bytes, which must be in the window, as an object. Null on failure; release
  * it with jansson.json_delete(). */
 json_t *jansson_read(Input *input, size_t size);

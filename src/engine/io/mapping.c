@@ -28,9 +28,8 @@ static void cover(const Mapping *mapping, int flags, int descriptor)
                MAP_FIXED | MAP_PRIVATE | flags, descriptor, 0);
 }
 
-static void on_bus_error(int number, siginfo_t *information, void *machine)
+static void on_bus_error(int number, siginfo_t *information, void *)
 {
-    (void)machine;
     for (Mapping *mapping = mappings; mapping; mapping = mapping->next) {
         if ((uintptr_t)information->si_addr - (uintptr_t)mapping->buffer.data <
             mapping->buffer.size) {
@@ -93,7 +92,7 @@ static bool audit(Context *context)
         return true;
     last = now;
     if (!mappings)
-        context->audit = NULL;
+        context->audit = nullptr;
     return mappings_intact(context);
 }
 
@@ -114,10 +113,10 @@ Buffer *mapping_open(Context *context, int descriptor, const char *path, const s
     Mapping *mapping = calloc(1, sizeof *mapping + strlen(path) + 1);
     bool ready = mapping &&
                  pread(descriptor, mapping->head, sizeof mapping->head, 0) == sizeof mapping->head;
-    char *data = ready ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : MAP_FAILED;
+    char *data = ready ? mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0) : MAP_FAILED;
     if (data == MAP_FAILED) {
         free(mapping);
-        return NULL;
+        return nullptr;
     }
     mapping->buffer =
         (Buffer){.references = 1, .size = size, .data = data, .destroy = destroy_mapping};
@@ -127,6 +126,6 @@ Buffer *mapping_open(Context *context, int descriptor, const char *path, const s
     mappings = mapping;
     context->audit = audit;
     sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO},
-              NULL);
+              nullptr);
     return &mapping->buffer;
 }

@@ -10,7 +10,7 @@
 
 #include "engine/core/buffer.h"
 
-/* All of the open file that `path` leads to. NULL, with no error, if it cannot be mapped. */
+/* All of the open file that `path` leads to. Null, with no error, if it cannot be mapped. */
 Buffer *mapping_open(Context *context, int descriptor, const char *path, const struct stat *status);
 
 /* Fails if a mapped file has changed since the last call, or one that changed before that has

@@ -18,12 +18,12 @@ typedef enum Field {
 } Field;
 typedef enum Symmetry { GENERAL, SYMMETRIC, SKEW_SYMMETRIC, HERMITIAN } Symmetry;
 
-static const char *const objects[] = {"matrix", NULL};
-static const char *const forms[] = {"array", "coordinate", NULL};
+static const char *const objects[] = {"matrix", nullptr};
+static const char *const forms[] = {"array", "coordinate", nullptr};
 static const char *const fields[] = {"real",    "double", "complex", "integer", "unsigned-integer",
-                                     "pattern", NULL};
+                                     "pattern", nullptr};
 static const char *const symmetries[] = {"general", "symmetric", "skew-symmetric", "hermitian",
-                                         NULL};
+                                         nullptr};
 
 typedef struct Market {
     Input *input;
@@ -121,7 +121,7 @@ static int64_t read_integer(Market *market, int64_t least, int64_t most, const c
 static bool read_header(Market *market)
 {
     Input *input = market->input;
-    read_choice(market, (const char *const[]){banner, NULL}, banner);
+    read_choice(market, (const char *const[]){banner, nullptr}, banner);
     read_choice(market, objects, "matrix");
     market->is_coordinate = read_choice(market, forms, "array or coordinate");
     market->field = read_choice(market, fields, "real, complex, integer or pattern");
@@ -289,7 +289,7 @@ static bool write_file(Sink *sink, Node *tensor)
                  tensor->rank > 0 ? (long long)tensor->shape[0] : 1,
                  tensor->rank > 1 ? (long long)tensor->shape[1] : 1);
     TextStyle style = {"\n", .precision = sink->precision,
-                       .spell = field == FIELD_COMPLEX ? spell_complex : NULL};
+                       .spell = field == FIELD_COMPLEX ? spell_complex : nullptr};
     return text_write(sink->graph, &sink->output,
                       tensor->rank == 2 ? node_matrix_transpose(sink->graph, tensor) : tensor,
                       &style);

@@ -140,7 +140,7 @@ static bool read_header(Input *input, Array *array)
 /* Reads the header of an array that is to be joined to `array`, and puts its rows there. */
 static bool read_continuation(Input *input, Array *array)
 {
-    Array next = {0};
+    Array next = {};
     if (!read_header(input, &next))
         return false;
     const Dims *old = &array->shape, *new = &next.shape;
@@ -184,7 +184,7 @@ static void release_reader(void *state)
     NpyReader *reader = state;
     if (reader->transposed)
         node_release(reader->transposed);
-    reader->transposed = NULL;
+    reader->transposed = nullptr;
 }
 
 static void begin_array(NpyReader *reader)
@@ -241,7 +241,7 @@ static Node *gather_rows(Graph *graph, NpyReader *reader, Node *first, int64_t m
     Dims shape = node_dims(first);
     shape.at[0] = pile.rows;
     Tensor *tensor = context->failed
-                         ? NULL
+                         ? nullptr
                          : tensor_wrap(context, pile.buffer, first->dtype, shape.count, shape.at);
     buffer_release(pile.buffer);
     return node_of_tensor(graph, tensor);
@@ -271,14 +271,14 @@ static Node *read_rows(Source *source, int64_t rows)
     NpyReader *reader = source->state;
     if (!reader) {
         if (!input_need(&source->input, 1))
-            return NULL;
+            return nullptr;
         source->state = reader = memory_allocate(graph->context, 1, sizeof *reader);
         if (!reader || !read_header(reader->input = &source->input, &reader->array))
-            return NULL;
+            return nullptr;
         begin_array(reader);
     }
     if (!find_rows(reader))
-        return NULL;
+        return nullptr;
     if (rows == SINGLE_ROW)
         return node_select(graph, take_rows(graph, reader, 1), 0, 0);
     return gather_rows(graph, reader, take_rows(graph, reader, rows), rows);

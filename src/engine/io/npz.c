@@ -64,7 +64,7 @@ static Node *read_member(Graph *graph, Archive *archive, int64_t index)
     zip_stat_t status;
     zip_file_t *member = zip.zip_stat_index(file, (zip_uint64_t)index, 0, &status) == 0
                              ? zip.zip_fopen_index(file, (zip_uint64_t)index, 0)
-                             : NULL;
+                             : nullptr;
     if (!member)
         return node_fail(graph, "%s: %s", name, zip.zip_strerror(file));
     Input input = {graph->context,
@@ -81,11 +81,11 @@ static Node *read_member(Graph *graph, Archive *archive, int64_t index)
     return tensor;
 }
 
-/* Takes over `source`, which may be NULL. */
+/* Takes over `source`, which may be null. */
 static zip_t *open_zip(Context *context, const char *name, zip_source_t *source, int flags,
                        zip_error_t *error)
 {
-    zip_t *file = source ? zip.zip_open_from_source(source, flags, error) : NULL;
+    zip_t *file = source ? zip.zip_open_from_source(source, flags, error) : nullptr;
     if (!file) {
         context_fail(context, "%s: %s", name, zip.zip_error_strerror(error));
         zip.zip_source_free(source);
@@ -98,10 +98,10 @@ static Archive *read_archive(Source *source)
 {
     Input *input = &source->input;
     if (!input_need_all(input) || !library_open(input->context, &library))
-        return NULL;
+        return nullptr;
     if (!input_available(input)) {
         input_fail(input, "not an npz file");
-        return NULL;
+        return nullptr;
     }
     zip_error_t error;
     zip.zip_error_init(&error);
@@ -110,12 +110,12 @@ static Archive *read_archive(Source *source)
                  zip.zip_source_buffer_create(input->next, input_available(input), 0, &error),
                  ZIP_RDONLY, &error);
     if (!file)
-        return NULL;
+        return nullptr;
     int64_t count = zip.zip_get_num_entries(file, 0);
     Npz *npz = (Npz *)archive_new(input, sizeof *npz, count);
     if (!npz) {
         zip.zip_discard(file);
-        return NULL;
+        return nullptr;
     }
     npz->archive.object.destroy = destroy;
     npz->archive.member = read_member;
@@ -124,13 +124,13 @@ static Archive *read_archive(Source *source)
         const char *name = zip.zip_get_name(file, (zip_uint64_t)index, 0);
         if (!name) {
             input_fail(input, "%s", zip.zip_strerror(file));
-            return NULL;
+            return nullptr;
         }
         const char *extension = strrchr(name, '.');
         size_t length =
             extension && strcmp(extension, suffix) == 0 ? (size_t)(extension - name) : strlen(name);
         if (!archive_add_key(input->context, &npz->archive, name, length))
-            return NULL;
+            return nullptr;
     }
     return &npz->archive;
 }
@@ -181,7 +181,7 @@ static bool add_member(Graph *graph, zip_t *file, const Member *member, NpyHeade
     enum { EARLY_1980 = 1 << 5 | 2 }; /* in DOS form, which no time zone shifts */
     const Tensor *tensor = graph_read(graph, npy_widen(graph, member->tensor));
     char *name =
-        tensor ? memory_allocate(graph->context, strlen(member->key) + sizeof suffix, 1) : NULL;
+        tensor ? memory_allocate(graph->context, strlen(member->key) + sizeof suffix, 1) : nullptr;
     if (!name)
         return false;
     stpcpy(stpcpy(name, member->key), suffix);

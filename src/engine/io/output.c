@@ -37,8 +37,8 @@ static void catch_fatal_signals(void)
     static const int numbers[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE};
     struct sigaction old, new = {.sa_handler = remove_temporaries, .sa_flags = SA_RESETHAND};
     for (int index = 0; index < COUNT_OF(numbers); index++)
-        if (sigaction(numbers[index], NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-            sigaction(numbers[index], &new, NULL);
+        if (sigaction(numbers[index], nullptr, &old) == 0 && old.sa_handler == SIG_DFL)
+            sigaction(numbers[index], &new, nullptr);
 }
 
 static void replace_temporary(const char *old, const char *new)
@@ -61,8 +61,8 @@ static bool name_temporary(Output *output)
     snprintf(name, sizeof name, ".tcalc-%d-%u-%lx", getpid(), serial++, now.tv_nsec);
     output->temporary = path_beside(output->target, name);
     catch_fatal_signals();
-    replace_temporary(NULL, output->temporary);
-    return output->temporary != NULL;
+    replace_temporary(nullptr, output->temporary);
+    return output->temporary != nullptr;
 }
 
 /* /dev/stdout and its kin lead to /proc/self/fd, whose links stand for open files, not names. */
@@ -75,7 +75,7 @@ static bool is_in_proc(const char *path)
     return found;
 }
 
-/* Unlike realpath(), follows a link to a file that does not exist yet. NULL with errno set. */
+/* Unlike realpath(), follows a link to a file that does not exist yet. Null with errno set. */
 static char *follow_links(const char *path)
 {
     char *current = strdup(path), link[PATH_MAX];
@@ -121,7 +121,7 @@ static int create_replacement(Output *output, const struct stat *old)
 
 static bool adopt(Output *output, int descriptor)
 {
-    output->file = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    output->file = descriptor < 0 ? nullptr : fdopen(descriptor, "w");
     if (output->file)
         return true;
     output_fail(output);
@@ -153,7 +153,7 @@ bool output_open(Output *output, Context *context, const char *path)
     if (S_ISREG(old.st_mode) && !is_in_proc(output->target))
         return adopt(output, create_replacement(output, &old));
     free(output->target);
-    output->target = NULL;
+    output->target = nullptr;
     if (!is_standard_output(&old))
         return adopt(output,
                      open(path, O_WRONLY | O_CLOEXEC | (S_ISREG(old.st_mode) ? O_APPEND : 0)));
@@ -227,7 +227,7 @@ void output_finish(Output *output)
         output_fail(output);
     if (fclose(output->file) != 0)
         output_fail(output);
-    output->file = NULL;
+    output->file = nullptr;
 }
 
 bool output_close(Output *output)
@@ -238,7 +238,7 @@ bool output_close(Output *output)
         output_fail(output);
     if (output->temporary && context->failed)
         unlink(output->temporary);
-    replace_temporary(output->temporary, NULL);
+    replace_temporary(output->temporary, nullptr);
     free(output->temporary);
     free(output->target);
     *output = (Output){context, output->name};

@@ -14,7 +14,7 @@ typedef struct Output {
     Context *context;
     const char *name; /* for messages */
     FILE *file;
-    char *target;    /* the file to replace, or NULL when writing directly */
+    char *target;    /* the file to replace, or null when writing directly */
     char *temporary; /* the name under which it is being written, if it has one */
 } Output;
 
@@ -32,7 +32,7 @@ bool output_flush(Output *output);
 bool output_is_seekable(const Output *output);
 
 /* Fails with errno's text. */
-bool output_fail(const Output *output) __attribute__((cold));
+[[gnu::cold]] bool output_fail(const Output *output);
 
 /* Does all of output_close() but the last step, so that two files can be replaced together. */
 void output_finish(Output *output);

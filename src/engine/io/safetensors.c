@@ -147,29 +147,29 @@ static Archive *read_archive(Source *source)
     Input *input = &source->input;
     if (!input_need(input, LENGTH_SIZE + 1) || !recognize(input->next, input_available(input))) {
         input_fail(input, "not a safetensors file");
-        return NULL;
+        return nullptr;
     }
     size_t length = header_length(input->next);
     input->next += LENGTH_SIZE;
     if (!input_need_all(input) || length > input_available(input)) {
         input_fail(input, "the header is cut short");
-        return NULL;
+        return nullptr;
     }
     json_t *header = jansson_read(input, length);
     if (!header)
-        return NULL;
+        return nullptr;
     size_t count = jansson.json_object_size(header);
     Safetensors *file =
         (Safetensors *)archive_new(input, sizeof *file + count * sizeof(Entry), (int64_t)count);
     if (!file) {
         jansson.json_delete(header);
-        return NULL;
+        return nullptr;
     }
     file->archive.object.destroy = destroy;
     file->archive.member = read_member;
     file->header = header;
     file->data_start = input->next - input->buffer->data;
-    return read_entries(input, file) ? &file->archive : NULL;
+    return read_entries(input, file) ? &file->archive : nullptr;
 }
 
 /* Wider elements go first, which keeps every tensor aligned. */
@@ -198,21 +198,21 @@ static json_t *describe(const Node *tensor, json_int_t offset)
                                  shape, "data_offsets", offset,
                                  offset + (json_int_t)tensor->count * dtype_size(tensor->dtype));
     jansson.json_delete(shape);
-    return NULL;
+    return nullptr;
 }
 
-/* From malloc; NULL on failure. */
+/* From malloc; null on failure. */
 static char *header_text(Context *context, const Member *members, int64_t count)
 {
     json_int_t *offsets = memory_allocate(context, (size_t)count, sizeof *offsets);
-    json_t *header = offsets ? jansson.json_object() : NULL;
+    json_t *header = offsets ? jansson.json_object() : nullptr;
     bool whole = header;
     if (whole)
         member_offsets(members, count, offsets);
     for (int64_t index = 0; whole && index < count; index++)
         whole = jansson.json_object_set_new(header, members[index].key,
                                             describe(members[index].tensor, offsets[index])) == 0;
-    char *text = whole ? jansson.json_dumps(header, JSON_COMPACT) : NULL;
+    char *text = whole ? jansson.json_dumps(header, JSON_COMPACT) : nullptr;
     jansson.json_delete(header);
     free(offsets);
     if (!text)
@@ -231,7 +231,7 @@ static bool write_archive(Sink *sink, const Member *members, int64_t count)
         if (strcmp(member->key, metadata_key) == 0)
             return context_fail(context, "safetensors keeps the name %s for itself", metadata_key);
     }
-    char *text = jansson_open(context) ? header_text(context, members, count) : NULL;
+    char *text = jansson_open(context) ? header_text(context, members, count) : nullptr;
     if (!text)
         return false;
     uint64_t length = (strlen(text) + LENGTH_SIZE - 1) / LENGTH_SIZE * LENGTH_SIZE;

@@ -131,7 +131,7 @@ static Node *read_rows(Source *source, int64_t rows)
 {
     Node *block = samples_read(source, type_of(source->format), 1, rows == SINGLE_ROW ? 1 : rows);
     if (graph_failed(source->graph) || !block->count)
-        return NULL;
+        return nullptr;
     return rows == SINGLE_ROW ? node_select(source->graph, block, 0, 0) : block;
 }
 

@@ -73,8 +73,8 @@ const char *scan_any_real(const char *begin, const char *end, bool single, Numbe
  *
  * With up to seven digits on each side of the point, a number is the quotient of two that doubles
  * hold exactly, and so is rounded once. */
-__attribute__((always_inline)) static inline const char *
-scan_real(const char *begin, const char *end, bool single, Number *number)
+[[gnu::always_inline]] static inline const char *scan_real(const char *begin, const char *end,
+                                                           bool single, Number *number)
 {
     if (end - begin <= 2 * (int)sizeof(uint64_t))
         return scan_any_real(begin, end, single, number);

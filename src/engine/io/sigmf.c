@@ -47,8 +47,8 @@ static bool read_captures(Input *header, json_t *captures, Recording *recording)
 static bool describe(Source *source, json_t *root, Recording *recording)
 {
     Input *header = &source->header;
-    const char *datatype, *dataset = NULL;
-    json_t *captures = NULL;
+    const char *datatype, *dataset = nullptr;
+    json_t *captures = nullptr;
     json_error_t error;
     *recording = (Recording){.channels = 1};
     if (jansson.json_unpack_ex(
@@ -72,7 +72,7 @@ static bool describe(Source *source, json_t *root, Recording *recording)
 static Node *read_file(Source *source)
 {
     Input *header = &source->header, *input = &source->input;
-    json_t *root = input_need_all(header) ? jansson_read(header, input_available(header)) : NULL;
+    json_t *root = input_need_all(header) ? jansson_read(header, input_available(header)) : nullptr;
     if (!root)
         return node_poison;
     Recording recording;

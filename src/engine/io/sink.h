@@ -21,7 +21,7 @@ struct Sink {
     Output spool;         /* keeps the elements, if the format must know them all beforehand */
 };
 
-/* `format` may be NULL, to go by the extension. A sink must be closed even if opening it failed. */
+/* `format` may be null, to go by the extension. A sink must be closed even if opening it failed. */
 bool sink_open(Sink *sink, Graph *graph, const char *path, const char *format, int precision);
 
 /* Use one of these two, or else the third. */

@@ -61,7 +61,7 @@ bool source_of_buffer(Source *source, Graph *graph, Buffer *bytes, const ReadOpt
     source->input = input_of_buffer(graph->context, "<memory>", bytes);
     source->header = input_of_buffer(graph->context, "<memory>", bytes);
     if (!source->format)
-        source->format = identify(&source->input, NULL);
+        source->format = identify(&source->input, nullptr);
     return true;
 }
 
@@ -147,12 +147,12 @@ Node *source_next_from(Source *source, Node *whole, int64_t rows)
     if (!source->whole) {
         whole = whole->rank ? whole : node_flatten(graph, whole);
         if (graph_failed(graph) || !graph_compute(graph, &whole, 1))
-            return NULL;
+            return nullptr;
         source->whole = node_retain(whole);
     }
     int64_t first = source->rows_given;
     if (first >= source->whole->shape[0])
-        return NULL;
+        return nullptr;
     Node *block = rows == SINGLE_ROW ? node_select(graph, source->whole, 0, first)
                                      : select_rows(graph, source->whole, first, rows);
     source->rows_given += rows == SINGLE_ROW || graph_failed(graph) ? 1 : block->shape[0];
@@ -162,7 +162,7 @@ Node *source_next_from(Source *source, Node *whole, int64_t rows)
 Node *source_next(Source *source, int64_t rows)
 {
     const Format *format = source->format;
-    Node *block = NULL;
+    Node *block = nullptr;
     if (source->whole)
         block = source_next_from(source, source->whole, rows);
     else if (format->read_rows)
@@ -171,8 +171,8 @@ Node *source_next(Source *source, int64_t rows)
         block = source_next_from(source, format->read(source), rows);
     else
         input_fail(&source->input, "%s holds named tensors, not rows", format->name);
-    block = block ? deliver(source->graph, block, source->options.dtype) : NULL;
-    return graph_failed(source->graph) ? NULL : block;
+    block = block ? deliver(source->graph, block, source->options.dtype) : nullptr;
+    return graph_failed(source->graph) ? nullptr : block;
 }
 
 bool source_refill(Source *source, Node *row)

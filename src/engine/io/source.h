@@ -8,7 +8,7 @@ typedef enum HeaderRow { HEADER_IF_ANY, HEADER_PRESENT, HEADER_ABSENT } HeaderRo
 
 /* The options of load(). */
 typedef struct ReadOptions {
-    const char *format; /* NULL goes by the extension and the content */
+    const char *format; /* Null goes by the extension and the content */
     Dtype dtype;
     int64_t offset; /* to skip: lines of a table, bytes of raw samples, else rows */
     int64_t count;  /* rows to read; -1 for all */
@@ -40,7 +40,7 @@ bool source_open(Source *source, Graph *graph, const char *path, const ReadOptio
 bool source_of_buffer(Source *source, Graph *graph, Buffer *bytes, const ReadOptions *options);
 void source_close(Source *source);
 
-/* For a pair: opens the data, under another `name` in the same folder if that is not NULL. */
+/* For a pair: opens the data, under another `name` in the same folder if that is not null. */
 bool source_open_data(Source *source, const char *name);
 
 /* All of a file that is not an archive, with the options applied, on the default device. */
@@ -49,7 +49,7 @@ Node *source_read(Source *source);
 /* Applies the options to a tensor that was read without them. */
 Node *source_apply_options(Graph *graph, Node *tensor, const ReadOptions *options);
 
-/* The next `rows` rows, or SINGLE_ROW. NULL at the end and on failure. */
+/* The next `rows` rows, or SINGLE_ROW. Null at the end and on failure. */
 Node *source_next(Source *source, int64_t rows);
 
 /* Reads the next row over `row`, the last SINGLE_ROW, which nothing else may still need. That saves

@@ -102,7 +102,7 @@ static int write_pieces(const TextWriter *writer, const char *elements, int64_t 
     int slots = threads > 1 ? threads * SLOTS_PER_THREAD : 1;
     size_t slot_size = sizeof(char *) + (size_t)(count < PIECE ? count : PIECE) * room;
     /* Room for the longest text, of which little is touched: not to be counted as a tensor is. */
-    char **ends = memory_resize(writer->context, NULL, (size_t)slots, slot_size);
+    char **ends = memory_resize(writer->context, nullptr, (size_t)slots, slot_size);
     if (!ends)
         return ENOMEM;
 #pragma omp parallel num_threads(threads)

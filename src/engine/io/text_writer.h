@@ -14,7 +14,7 @@ typedef struct TextStyle {
     bool vector_is_row;    /* rather than a column */
     int precision;
 
-    /* Writes at most ELEMENT_TEXT_SIZE bytes and returns their end. NULL for number_format(). */
+    /* Writes at most ELEMENT_TEXT_SIZE bytes and returns their end. Null for number_format(). */
     char *(*spell)(char *text, Number number, Dtype dtype, int precision);
 } TextStyle;
 

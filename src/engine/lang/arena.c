@@ -1,6 +1,5 @@
 #include "engine/lang/arena.h"
 
-#include <stdalign.h>
 #include <string.h>
 
 #include "engine/core/memory.h"
@@ -20,7 +19,7 @@ static bool grow(Context *context, Arena *arena, size_t needed)
                                                        : LARGEST_BLOCK;
     if (size < needed)
         size = needed;
-    ArenaBlock *block = memory_resize(context, NULL, 1, sizeof *block + size);
+    ArenaBlock *block = memory_resize(context, nullptr, 1, sizeof *block + size);
     if (!block)
         return false;
     *block = (ArenaBlock){arena->block, size};
@@ -32,7 +31,7 @@ void *arena_take(Context *context, Arena *arena, size_t size)
 {
     size = (size + alignof(max_align_t) - 1) & -alignof(max_align_t);
     if ((!arena->block || arena->block->size - arena->used < size) && !grow(context, arena, size))
-        return NULL;
+        return nullptr;
     arena->used += size;
     return memset(arena->block->bytes + arena->used - size, 0, size);
 }

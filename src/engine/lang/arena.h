@@ -9,7 +9,7 @@ typedef struct Arena {
     size_t used;
 } Arena;
 
-/* Cleared memory, aligned for any type. NULL, with the context failed, if there is none. */
+/* Cleared memory, aligned for any type. Null, with the context failed, if there is none. */
 void *arena_take(Context *context, Arena *arena, size_t size);
 
 void arena_free(Arena *arena);

@@ -110,8 +110,7 @@ static bool scan_digits(Lexer *lexer, int base, Number *number)
     double real = 0;
     bool fits = true;
     for (int digit; (digit = digit_value(peek(lexer, 0))) < base;) {
-        fits = fits && !__builtin_mul_overflow(integer, base, &integer) &&
-               !__builtin_add_overflow(integer, digit, &integer);
+        fits = fits && !ckd_mul(&integer, integer, base) && !ckd_add(&integer, integer, digit);
         real = real * base + digit;
         lexer->offset += peek(lexer, 1) == '_' && digit_value(peek(lexer, 2)) < base ? 2 : 1;
     }

@@ -99,8 +99,8 @@ typedef struct Lexer {
 Token lexer_next(Lexer *lexer);
 
 /* Fails at this stretch of the source. Returns false. */
-bool lexer_fail(Lexer *lexer, uint32_t begin, uint32_t end, const char *format, ...) PRINTF_LIKE(4)
-    __attribute__((cold));
+[[gnu::cold]] bool lexer_fail(Lexer *lexer, uint32_t begin, uint32_t end, const char *format, ...)
+    PRINTF_LIKE(4);
 
 /* Of punctuation or a keyword. */
 const char *token_spelling(TokenKind kind);

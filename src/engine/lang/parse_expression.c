@@ -92,7 +92,7 @@ static void parse_comprehension(Parser *parser, Syntax *owner)
         return;
     }
     Syntax *element = owner->list;
-    owner->list = NULL;
+    owner->list = nullptr;
     owner->count = 0;
     owner->right = parse_clauses(parser, element);
     if (parser->token.kind != TOKEN_CLOSE_BRACKET)
@@ -124,7 +124,7 @@ static Syntax *parse_element(Parser *parser)
 {
     if (parser->token.kind != TOKEN_STAR)
         return parse_expression(parser);
-    Syntax *spread = applied_to(parser, SYNTAX_SPREAD, NULL, parser->token.begin);
+    Syntax *spread = applied_to(parser, SYNTAX_SPREAD, nullptr, parser->token.begin);
     parser_advance(parser);
     spread->right = parse_expression(parser);
     return parser_finish(parser, spread);
@@ -240,7 +240,7 @@ static Syntax *parse_atom(Parser *parser)
     case TOKEN_LOWER_TRUE: return parse_literal(parser, SYNTAX_NUMBER, &truths[true]);
     case TOKEN_FALSE:
     case TOKEN_LOWER_FALSE: return parse_literal(parser, SYNTAX_NUMBER, &truths[false]);
-    case TOKEN_NONE: return parse_literal(parser, SYNTAX_NONE, NULL);
+    case TOKEN_NONE: return parse_literal(parser, SYNTAX_NONE, nullptr);
     case TOKEN_STRING: return parse_strings(parser);
     case TOKEN_NAME: return parse_name(parser);
     case TOKEN_OPEN_PARENTHESIS: return parse_parentheses(parser);
@@ -299,7 +299,7 @@ static Syntax *parse_prefix(Parser *parser, Precedence lowest)
     bool is_not = kind == TOKEN_NOT && lowest <= PRECEDENCE_NOT;
     if (!is_not && kind != TOKEN_MINUS && kind != TOKEN_PLUS && kind != TOKEN_TILDE)
         return parse_postfix(parser);
-    Syntax *unary = applied_to(parser, SYNTAX_UNARY, NULL, parser->token.begin);
+    Syntax *unary = applied_to(parser, SYNTAX_UNARY, nullptr, parser->token.begin);
     parser_enter(parser);
     parser_advance(parser);
     Syntax *operand = parse_operators(parser, is_not ? PRECEDENCE_NOT : PRECEDENCE_UNARY);
@@ -319,7 +319,7 @@ static Syntax *parse_comparison(Parser *parser, Syntax *left, uint32_t begin)
 {
     ListBuilder relations = {applied_to(parser, SYNTAX_COMPARISON, left, begin)};
     while (precedence_of(parser->token.kind) == PRECEDENCE_COMPARISON) {
-        Syntax *relation = applied_to(parser, SYNTAX_RELATION, NULL, begin);
+        Syntax *relation = applied_to(parser, SYNTAX_RELATION, nullptr, begin);
         parser_advance(parser);
         if (relation->operation == TOKEN_NOT) {
             parser_expect(parser, TOKEN_IN);
@@ -370,7 +370,7 @@ static Syntax *parse_parameter(Parser *parser)
 {
     TokenKind kind = parser->token.kind;
     if (kind == TOKEN_STAR || kind == TOKEN_POWER) {
-        Syntax *spread = applied_to(parser, SYNTAX_SPREAD, NULL, parser->token.begin);
+        Syntax *spread = applied_to(parser, SYNTAX_SPREAD, nullptr, parser->token.begin);
         parser_advance(parser);
         if (kind == TOKEN_POWER || parser->token.kind == TOKEN_NAME) {
             spread->right = parser_node(parser, SYNTAX_NAME);
@@ -437,7 +437,7 @@ Syntax *parse_expression(Parser *parser)
     Syntax *value = parse_operators(parser, PRECEDENCE_OR);
     if (parser->token.kind != TOKEN_IF)
         return value;
-    ListBuilder choices = {applied_to(parser, SYNTAX_CONDITIONAL, NULL, begin)};
+    ListBuilder choices = {applied_to(parser, SYNTAX_CONDITIONAL, nullptr, begin)};
     parser_enter(parser);
     parser_advance(parser);
     choices.owner->right = parse_operators(parser, PRECEDENCE_OR);

@@ -295,7 +295,7 @@ Syntax *parse_program(Parsing *parsing)
     parse_statements(&parser, program);
     if (parser.token.kind != TOKEN_END)
         fail_at_next(&parser, "this } closes no block");
-    return parser_failed(&parser) ? NULL : program;
+    return parser_failed(&parser) ? nullptr : program;
 }
 
 Syntax *parse_signature(Parsing *parsing)
@@ -303,5 +303,5 @@ Syntax *parse_signature(Parsing *parsing)
     Parser parser;
     parser_start(&parser, parsing);
     Syntax *function = parse_header(&parser);
-    return parser_failed(&parser) ? NULL : function;
+    return parser_failed(&parser) ? nullptr : function;
 }

@@ -29,7 +29,7 @@ static char *decode_code_point(Parser *parser, Cursor *cursor, char *out, uint32
         memcpy(hex, cursor->text + cursor->offset, digits);
         cursor->offset += digits;
     }
-    unsigned long character = strtoul(hex, NULL, 16);
+    unsigned long character = strtoul(hex, nullptr, 16);
     if (strspn(hex, "0123456789abcdefABCDEF") == digits && character > 0 && character <= 0x10ffff)
         return encode_utf8(out, character);
     lexer_fail(&parser->lexer, begin, cursor->offset,
@@ -42,7 +42,7 @@ static char *decode_escape(Parser *parser, Cursor *cursor, char *out)
 {
     static const char letters[] = "abfnrtv\\'\"", meanings[] = "\a\b\f\n\r\t\v\\'\"";
     char letter = cursor->offset < cursor->end ? cursor->text[cursor->offset] : '\0';
-    const char *simple = letter ? strchr(letters, letter) : NULL;
+    const char *simple = letter ? strchr(letters, letter) : nullptr;
     uint32_t digits = letter == 'x' ? 2 : letter == 'u' ? 4 : letter == 'U' ? 8 : 0;
     if (!simple && !digits && letter != '\n') {
         *out++ = '\\';

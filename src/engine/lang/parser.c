@@ -86,7 +86,7 @@ Symbol *parser_expect_name(Parser *parser)
 {
     if (parser->token.kind != TOKEN_NAME) {
         parser_fail_expecting(parser, "a name");
-        return NULL;
+        return nullptr;
     }
     const Parsing *parsing = parser->parsing;
     Symbol *name = symbol_intern(parsing->context, parsing->symbols,

@@ -33,9 +33,8 @@ TokenKind parser_peek(const Parser *parser); /* at the token after the next */
 Symbol *parser_expect_name(Parser *parser);
 
 /* "expected WHAT, found ...", at the next token. */
-void parser_fail_expecting(Parser *parser, const char *what) __attribute__((cold));
-void parser_fail_at(Parser *parser, const Syntax *syntax, const char *message)
-    __attribute__((cold));
+[[gnu::cold]] void parser_fail_expecting(Parser *parser, const char *what);
+[[gnu::cold]] void parser_fail_at(Parser *parser, const Syntax *syntax, const char *message);
 
 /* Go round whatever may hold another of itself. */
 void parser_enter(Parser *parser);

@@ -16,12 +16,13 @@ SourceText *source_text_add(Context *context, SourceTexts *sources, const char *
     }
     if (length > INT32_MAX) {
         context_fail(context, "%s is too long for a program: the limit is 2 GiB", name);
-        return NULL;
+        return nullptr;
     }
     size_t name_size = strlen(name) + 1;
-    SourceText *source = memory_resize(context, NULL, 1, sizeof *source + length + 1 + name_size);
+    SourceText *source =
+        memory_resize(context, nullptr, 1, sizeof *source + length + 1 + name_size);
     if (!source)
-        return NULL;
+        return nullptr;
     *source =
         (SourceText){sources->newest, &sources->newest, ++sources->last_number, length, first_line};
     memcpy(source->text, text, length);

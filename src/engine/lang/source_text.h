@@ -20,12 +20,12 @@ typedef struct SourceTexts {
     uint32_t last_number;
 } SourceTexts;
 
-/* Copies the name and the text, less any byte-order mark. NULL on failure. */
+/* Copies the name and the text, less any byte-order mark. Null on failure. */
 SourceText *source_text_add(Context *context, SourceTexts *sources, const char *name,
                             const char *text, size_t length, int first_line);
 void source_text_remove(SourceText *source);
 
-/* NULL if it has been removed. */
+/* Null if it has been removed. */
 const SourceText *source_text_find(const SourceTexts *sources, uint32_t number);
 
 /* "rabi.tc:12:7". Columns count characters. */

@@ -40,7 +40,7 @@ static bool grow(Context *context, SymbolTable *table)
 Symbol *symbol_intern(Context *context, SymbolTable *table, const char *name, size_t length)
 {
     if (table->count == table->bucket_count && !grow(context, table))
-        return NULL;
+        return nullptr;
     uint32_t hash = hash_of(name, length);
     Symbol *symbol = table->buckets[hash & (table->bucket_count - 1)];
     for (; symbol; symbol = symbol->next)
@@ -50,7 +50,7 @@ Symbol *symbol_intern(Context *context, SymbolTable *table, const char *name, si
 
     symbol = arena_take(context, &table->arena, sizeof *symbol + length + 1);
     if (!symbol)
-        return NULL;
+        return nullptr;
     symbol->hash = hash;
     symbol->length = length;
     memcpy(symbol->name, name, length);

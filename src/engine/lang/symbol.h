@@ -19,7 +19,7 @@ typedef struct SymbolTable {
     Arena arena;
 } SymbolTable;
 
-/* NULL, with the context failed, if there is no memory. */
+/* Null, with the context failed, if there is no memory. */
 Symbol *symbol_intern(Context *context, SymbolTable *table, const char *name, size_t length);
 
 void symbol_table_free(SymbolTable *table);

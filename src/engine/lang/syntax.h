@@ -15,7 +15,7 @@ typedef enum SyntaxKind {
     SYNTAX_BINARY,     /* left operation right */
     SYNTAX_LOGICAL,    /* left and right, left or right */
     SYNTAX_COMPARISON, /* left, then a list of SYNTAX_RELATION */
-    SYNTAX_CALL,       /* left(list); `left` is NULL for name(list) */
+    SYNTAX_CALL,       /* left(list); `left` is null for name(list) */
     SYNTAX_METHOD,     /* left.name(list) */
     SYNTAX_PROPERTY,   /* left.name */
     SYNTAX_SUBSCRIPT,  /* left[list] */
@@ -33,7 +33,7 @@ typedef enum SyntaxKind {
 
     /* Parts of the above. */
     SYNTAX_RELATION, /* operation right; `negated` for "is not" and "not in" */
-    SYNTAX_FIELD,    /* {left:right}; `right` may be NULL */
+    SYNTAX_FIELD,    /* {left:right}; `right` may be null */
     SYNTAX_SLICE,    /* a list of three, with SYNTAX_NONE for those left out */
     SYNTAX_ELLIPSIS,
     SYNTAX_KEYWORD, /* name=right */
@@ -46,7 +46,7 @@ typedef enum SyntaxKind {
     SYNTAX_DEFAULT,   /* default left = right */
     SYNTAX_DELETE,    /* del list */
     SYNTAX_IF,        /* a list of SYNTAX_BRANCH */
-    SYNTAX_BRANCH,    /* if left {right}; `left` is NULL for else */
+    SYNTAX_BRANCH,    /* if left {right}; `left` is null for else */
     SYNTAX_WHILE,     /* while left {right} */
     SYNTAX_FOR,       /* for list[0] in left {right} */
     SYNTAX_COLLECT,   /* adds `right` to the list that a comprehension makes */
@@ -85,7 +85,7 @@ static inline bool syntax_applies_to_left(const Syntax *syntax)
     return syntax->kind <= SYNTAX_SUBSCRIPT && syntax->left;
 }
 
-/* The parser allocates from `arena` and gives NULL on failure. */
+/* The parser allocates from `arena` and gives null on failure. */
 typedef struct Parsing {
     Context *context;
     SymbolTable *symbols;

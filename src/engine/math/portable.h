@@ -17,7 +17,6 @@ typedef unsigned long long uint64_t;
 #endif
 #else
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 #endif
@@ -34,11 +33,11 @@ typedef double Wide;
 #else
 #define MATH_ON_GPU 0
 #ifdef __OPTIMIZE__
-#define QUICK static inline __attribute__((always_inline))
+#define QUICK [[gnu::always_inline]] static inline
 #else
 #define QUICK static inline
 #endif
-#define RARE static __attribute__((noinline, unused))
+#define RARE [[gnu::noinline, maybe_unused]] static
 #define MATH_UNROLLED _Pragma("GCC unroll 16")
 #define WIDE_LIBM(name) name##l
 typedef long double Wide;

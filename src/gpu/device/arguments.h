@@ -50,7 +50,7 @@ enum { SCAN_RUN = 4 };
 
 typedef struct {
     const void *input;
-    void *output; /* NULL to find only the chunks' totals */
+    void *output; /* Null to find only the chunks' totals */
     void *totals; /* (outer, chunks, inner): written, or with an output read as running totals */
     int64_t outer, length, inner;
     int64_t chunks, chunk_length;
@@ -85,7 +85,7 @@ typedef struct {
 } SortArguments;
 
 typedef struct {
-    const void *elements; /* NULL for indices */
+    const void *elements; /* Null for indices */
     const Entry *entries;
     void *output;
     int64_t count, length, first;

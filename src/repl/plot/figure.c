@@ -86,7 +86,7 @@ bool figure_begin(Figure *figure)
     if (figure->call->context->failed)
         return false;
     int descriptor = memfd_create("script", MFD_CLOEXEC);
-    FILE *script = figure->script = descriptor < 0 ? NULL : fdopen(descriptor, "w");
+    FILE *script = figure->script = descriptor < 0 ? nullptr : fdopen(descriptor, "w");
     if (!script) {
         call_fail(figure->call, "cannot make a script for gnuplot: %s", strerror(errno));
         close(descriptor);
@@ -135,7 +135,7 @@ void figure_add_point(const Figure *figure, double x, double y)
 /* With these as its standard input, output and error. Returns 0 or an errno. */
 static int run_gnuplot(const int descriptors[3], int *status)
 {
-    char *arguments[] = {"gnuplot", "--default-settings", NULL};
+    char *arguments[] = {"gnuplot", "--default-settings", nullptr};
     posix_spawn_file_actions_t actions;
     int error = posix_spawn_file_actions_init(&actions);
     if (error)
@@ -144,7 +144,7 @@ static int run_gnuplot(const int descriptors[3], int *status)
         error = posix_spawn_file_actions_adddup2(&actions, descriptors[index], index);
     pid_t child = 0;
     if (!error)
-        error = posix_spawnp(&child, arguments[0], &actions, NULL, arguments, environ);
+        error = posix_spawnp(&child, arguments[0], &actions, nullptr, arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     while (!error && waitpid(child, status, 0) < 0 && errno == EINTR)
         if (interrupt_requested)
@@ -152,7 +152,7 @@ static int run_gnuplot(const int descriptors[3], int *status)
     return error;
 }
 
-/* All of a file in memory, terminated. NULL on failure. */
+/* All of a file in memory, terminated. Null on failure. */
 static char *read_back(Context *context, int descriptor, size_t *size)
 {
     *size = (size_t)MAX(lseek(descriptor, 0, SEEK_END), 0);
@@ -250,6 +250,6 @@ const double *figure_values(const Figure *figure, Node *x)
         call_fail(figure->call, "there is nothing to draw in a tensor of shape %s", SHAPE_TEXT(x));
     Dtype dtype = node_is_complex(x) ? DTYPE_COMPLEX128 : DTYPE_FLOAT64;
     const Tensor *tensor =
-        graph_failed(graph) ? NULL : graph_read(graph, node_cast(graph, x, dtype));
-    return tensor ? tensor_data(tensor) : NULL;
+        graph_failed(graph) ? nullptr : graph_read(graph, node_cast(graph, x, dtype));
+    return tensor ? tensor_data(tensor) : nullptr;
 }

@@ -14,7 +14,7 @@ typedef enum Medium { MEDIUM_TERMINAL, MEDIUM_PNG, MEDIUM_SVG } Medium;
 
 typedef struct Figure {
     const Call *call;
-    const char *title, *x_label, *y_label, *path; /* each may be NULL */
+    const char *title, *x_label, *y_label, *path; /* each may be null */
     Medium medium;
     int width, height; /* in pixels, or in characters */
     FILE *script;
@@ -41,5 +41,5 @@ void figure_quote(const Figure *figure, const char *text);
 /* Draws the figure, unless something has failed, and frees it. Returns None. */
 Value figure_finish(Figure *figure);
 
-/* The elements as row-major doubles, in pairs if they are complex. NULL on failure. */
+/* The elements as row-major doubles, in pairs if they are complex. Null on failure. */
 const double *figure_values(const Figure *figure, Node *x);

@@ -231,5 +231,5 @@ const Builtin plot_builtins[] = {
      "Draws a matrix as an image, with row 0 at the top. For a complex one, hue shows the phase "
      "and brightness the magnitude.",
      "x = linspace(-1, 1, 200); imshow((x - 1j * x[:, None])^3 - 0.2)"},
-    {0},
+    {},
 };

@@ -86,7 +86,7 @@ void thin_line(const Figure *figure, const Series *series)
     int64_t most_runs = (int64_t)RUNS_PER_PIXEL * figure->width;
     bool is_tangled = series->count > most_runs && count_runs(series, across, columns) > most_runs;
     int64_t shortest = is_tangled ? series->count / most_runs * MARKS : 1;
-    Run run = {0};
+    Run run = {};
     bool is_broken = false;
     for (int64_t index = 0; index < series->count; index++) {
         if (!(index & POLL_MASK) && context_interrupted(figure->call->context))

@@ -6,7 +6,7 @@
 
 #include "repl/plot/figure.h"
 
-/* Evenly spaced doubles. With `at` NULL, they are 0, 1, 2... */
+/* Evenly spaced doubles. With `at` null, they are 0, 1, 2... */
 typedef struct Samples {
     const double *at;
     int64_t stride;

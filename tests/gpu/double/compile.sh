@@ -8,7 +8,7 @@ set -eu
 folder=$(realpath "$(dirname "$0")")
 here=$(dirname "$(realpath "$0")")
 compile() {
-    g++ -std=c++17 -O0 -pipe -fPIC -fvisibility=hidden -fno-exceptions -fno-rtti -nostdinc++ \
+    g++ -std=c++20 -O0 -pipe -fPIC -fvisibility=hidden -fno-exceptions -fno-rtti -nostdinc++ \
         -fno-asynchronous-unwind-tables -ffp-contract=off -fwrapv -Winvalid-pch \
         -fsanitize=kernel-address --param=asan-instrumentation-with-call-threshold=0 \
         --param=asan-stack=0 --param=asan-globals=0 -I"$folder" -I"$here" -I"$here/../../../src" "$@"

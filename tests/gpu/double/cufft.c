@@ -36,7 +36,7 @@ cufftResult cufftCreate(cufftHandle *handle)
 cufftResult cufftDestroy(cufftHandle plan)
 {
     handle_free(plan_of(plan)->handle);
-    plans[plan].handle = NULL;
+    plans[plan].handle = nullptr;
     return CUFFT_SUCCESS;
 }
 
@@ -115,8 +115,8 @@ cufftResult cufftXtExec(cufftHandle plan, void *input, void *output, int directi
         matrix_spoil(source);
     }
     fftw_plan transform = fftw_plan_many_dft(
-        made->rank, made->sizes, (int)made->batch, values, NULL, 1, (int)size, values, NULL, 1,
-        (int)size, direction == CUFFT_FORWARD ? FFTW_FORWARD : FFTW_BACKWARD, FFTW_ESTIMATE);
+        made->rank, made->sizes, (int)made->batch, values, nullptr, 1, (int)size, values, nullptr,
+        1, (int)size, direction == CUFFT_FORWARD ? FFTW_FORWARD : FFTW_BACKWARD, FFTW_ESTIMATE);
     fftw_execute(transform);
     fftw_destroy_plan(transform);
     for (int64_t index = 0; index < lines * written; index++)

@@ -10,13 +10,12 @@
  *     DOUBLE_NVRTC=LIBRARY  the real NVRTC must also compile each kernel to a cubin */
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 #define REQUIRE(condition) ((condition) ? (void)0 : refuse("%s: needs %s", __func__, #condition))
 
-_Noreturn void refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
+[[noreturn]] void refuse(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 void log_event(const char *event);
 
@@ -41,7 +40,7 @@ void spoil(void *address, size_t size);
 
 /* What a "cubin" is: this header, then a shared object. */
 typedef struct ImageHeader {
-    char magic[8];
+    [[gnu::nonstring]] char magic[8];
     uint64_t size;
 } ImageHeader;
 

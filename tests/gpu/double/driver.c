@@ -32,7 +32,7 @@ static long resources, requests;
 static long setting(const char *name, long otherwise)
 {
     const char *text = getenv(name);
-    return text ? strtol(text, NULL, 10) : otherwise;
+    return text ? strtol(text, nullptr, 10) : otherwise;
 }
 
 static size_t capacity(void)
@@ -54,7 +54,7 @@ void refuse(const char *format, ...)
 void log_event(const char *event)
 {
     const char *path = getenv("DOUBLE_LOG");
-    FILE *log = path ? fopen(path, "a") : NULL;
+    FILE *log = path ? fopen(path, "a") : nullptr;
     if (log) {
         fprintf(log, "%s\n", event);
         fclose(log);
@@ -138,8 +138,8 @@ CUresult cuInit(unsigned Flags)
 {
     REQUIRE(Flags == 0);
     if (!arena)
-        top = arena =
-            mmap(NULL, ARENA_SIZE, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        top = arena = mmap(nullptr, ARENA_SIZE, PROT_NONE,
+                           MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     REQUIRE(arena != MAP_FAILED);
     return setting("DOUBLE_DEVICES", 1) ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
 }

@@ -47,12 +47,12 @@ static struct {
     unsigned thread, block, blocks;
 } running;
 
-static __attribute__((noinline)) void jump_to(Thread *thread)
+[[gnu::noinline]] static void jump_to(Thread *thread)
 {
     __builtin_longjmp(thread->resume, 1);
 }
 
-static __attribute__((noinline)) void switch_to(Thread *next, Thread *self)
+[[gnu::noinline]] static void switch_to(Thread *next, Thread *self)
 {
     if (!__builtin_setjmp(self->resume))
         jump_to(next);
@@ -72,7 +72,7 @@ static void thread_main(void)
     }
 }
 
-static __attribute__((noinline)) void start_thread(char *stack)
+[[gnu::noinline]] static void start_thread(char *stack)
 {
     static ucontext_t context;
     getcontext(&context);
@@ -84,7 +84,7 @@ static __attribute__((noinline)) void start_thread(char *stack)
 
 static void start_threads(void)
 {
-    stacks = mmap(NULL, (size_t)THREADS * STACK_SIZE, PROT_READ | PROT_WRITE,
+    stacks = mmap(nullptr, (size_t)THREADS * STACK_SIZE, PROT_READ | PROT_WRITE,
                   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
     REQUIRE(stacks != MAP_FAILED);
     for (running.thread = 0; running.thread < THREADS; running.thread++)
@@ -174,8 +174,8 @@ static void check_16(const void *address)
 }
 
 /* The calls that compile.sh has the compiler put before each access. */
-#define HOOK(kind, size, check)                                                   \
-    __typeof__(check) kind##size __asm__("__wrap___asan_" #kind #size "_noabort") \
+#define HOOK(kind, size, check)                                               \
+    typeof(check) kind##size __asm__("__wrap___asan_" #kind #size "_noabort") \
         __attribute__((alias(#check)))
 HOOK(load, 1, check_1);
 HOOK(load, 2, check_2);
@@ -212,7 +212,7 @@ CUresult cuModuleLoadData(CUmodule *module, const void *image)
     if (!resource_take())
         return CUDA_ERROR_OUT_OF_MEMORY;
     void *library = open_image(header);
-    struct link_map *map = NULL;
+    struct link_map *map = nullptr;
     *module = malloc(sizeof **module);
     REQUIRE(*module && dlinfo(library, RTLD_DI_LINKMAP, &map) == 0);
     **module = (struct CUmod_st){library, map->l_addr, header->size + STATICS, current_device()};

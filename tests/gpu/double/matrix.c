@@ -117,7 +117,7 @@ void put_bytes(void *device, const void *host, size_t size)
 
 void *fetch_pointer(const void *list, int index)
 {
-    void *pointer = NULL;
+    void *pointer = nullptr;
     fetch_bytes(&pointer, (void *const *)list + index, sizeof pointer);
     return pointer;
 }
@@ -125,7 +125,7 @@ void *fetch_pointer(const void *list, int index)
 void *handle_new(void)
 {
     if (!resource_take())
-        return NULL;
+        return nullptr;
     Handle *handle = allocate(1, sizeof *handle);
     handle->device = current_device();
     return handle;

@@ -41,7 +41,7 @@ typedef struct Handle {
     int device, mode;
 } Handle;
 
-void *handle_new(void); /* NULL if it is to fail */
+void *handle_new(void); /* Null if it is to fail */
 void handle_free(void *handle);
 void handle_use(const void *handle, const char *event);
 

@@ -12,7 +12,7 @@
 
 #include "double.h"
 
-#define REAL(name) ((__typeof__(name) *)real_function(#name))
+#define REAL(name) ((typeof(name) *)real_function(#name))
 
 struct _nvrtcProgram { /* NOLINT(bugprone-reserved-identifier): nvrtc.h's name */
     char *source;
@@ -119,9 +119,9 @@ static ImageHeader *compile_for_host(const char *text)
     int file = mkstemp(source), status = 0;
     REQUIRE(file >= 0 && dprintf(file, "%s", text) > 0 && close(file) == 0);
     snprintf(output, sizeof output, "%s.so", source);
-    char *command[] = {script.text, source, output, NULL};
+    char *command[] = {script.text, source, output, nullptr};
     pid_t child = 0;
-    REQUIRE(posix_spawn(&child, command[0], NULL, NULL, command, environ) == 0);
+    REQUIRE(posix_spawn(&child, command[0], nullptr, nullptr, command, environ) == 0);
     if (waitpid(child, &status, 0) != child || status != 0)
         refuse("the host's compiler rejects %s", source);
     ImageHeader *image = read_image(output);

@@ -2,7 +2,6 @@
  * otherwise. */
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 #define INDEXING_ROUTINES                                                                        \

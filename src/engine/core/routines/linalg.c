@@ -71,7 +71,7 @@ bool linalg_screen(Context *context, const RoutineCall *call)
 {
     int64_t count = linalg_batch_count(call);
     RoutineCall host = *call;
-    Tensor *copies[2] = {0};
+    Tensor *copies[2] = {};
     for (int index = 0; call->device != DEVICE_CPU && index < 2 && call->inputs[index]; index++)
         host.inputs[index] = copies[index] = fetch(context, call, call->inputs[index]);
 

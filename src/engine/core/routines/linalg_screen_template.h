@@ -4,7 +4,7 @@
 static bool TYPED(all_finite)(const REAL *x, int64_t count)
 {
     enum { WAYS = 16 };
-    REAL sums[WAYS] = {0}, sum = 0;
+    REAL sums[WAYS] = {}, sum = 0;
     int64_t at = 0;
     for (; at + WAYS <= count; at += WAYS)
 #pragma GCC unroll 16

@@ -30,7 +30,7 @@ static bool reserve_scratch(Context *context, Job *job, int threads)
         capacity = scratch ? 2 * size : 0;
     }
     job->scratch = scratch;
-    return scratch != NULL;
+    return scratch != nullptr;
 }
 
 bool job_should_stop(const Job *job)

@@ -57,13 +57,13 @@ typedef struct Schedule {
     int first_store;                     /* stores are the last steps */
     uint8_t element_sizes[MAX_OPERANDS]; /* of the operands that are moved for each tile */
     int first_result;                    /* the slot of the first operand that is written */
-    const Instruction *reduction;        /* or NULL; it is not among the steps */
+    const Instruction *reduction;        /* or null; it is not among the steps */
     Intake intake;
     bool is_copy; /* one load, stored as it is */
     Step steps[];
 } Schedule;
 
-/* Makes program->for_cpu. NULL on failure. */
+/* Makes program->for_cpu. Null on failure. */
 const Schedule *schedule_program(Context *context, Program *program);
 
 /* Joins and drops steps, and fills in `intake` and `is_copy`. */

@@ -171,7 +171,7 @@ const Schedule *schedule_program(Context *context, Program *program)
     if (!schedule || !work) {
         free(schedule);
         free(work);
-        return NULL;
+        return nullptr;
     }
     schedule->compiled.destroy = destroy_schedule;
     schedule->moves = ISA_SELECT(move_table);

@@ -109,7 +109,7 @@ void totals_reset(const Totals *totals, const Job *job, Pair set)
 static Pair pair_moved(Pair pair, const int *sizes, int64_t elements)
 {
     return (Pair){(char *)pair.first + elements * sizes[0],
-                  sizes[1] ? (char *)pair.second + elements * sizes[1] : NULL};
+                  sizes[1] ? (char *)pair.second + elements * sizes[1] : nullptr};
 }
 
 /* The real and imaginary parts of a sum do not meet, so they are two real sums. */
@@ -118,7 +118,7 @@ static void merge(const Totals *totals, Merge *loop, Pair set, Lines lines)
     loop(set, &lines);
     if (totals->reduction == REDUCE_SUM && totals->sizes[1]) {
         lines.start.first = lines.start.second;
-        loop((Pair){set.second, NULL}, &lines);
+        loop((Pair){set.second, nullptr}, &lines);
     }
 }
 
@@ -134,7 +134,7 @@ static Lines rows_of_tile(const Totals *totals, Worker *worker)
     } else {
         worker_run_tile(worker);
         rows.start.first = worker->planes[intake->planes[0]];
-        rows.start.second = totals->in_sizes[1] ? worker->planes[intake->planes[1]] : NULL;
+        rows.start.second = totals->in_sizes[1] ? worker->planes[intake->planes[1]] : nullptr;
         rows.pitch = rows.length;
     }
     if (locates(totals)) {
@@ -160,10 +160,10 @@ static Lines columns_of(const Totals *totals, const Worker *worker, Lines rows)
                      .line_step = rows.step,
                      .step = rows.line_step};
     Tile tile = {rows.start.first, rows.length, rows.count, 1, rows.pitch};
-    load(&tile, columns.start.first, NULL);
+    load(&tile, columns.start.first, nullptr);
     tile.data = rows.start.second;
     if (totals->in_sizes[1])
-        load(&tile, columns.start.second, NULL);
+        load(&tile, columns.start.second, nullptr);
     return columns;
 }
 
@@ -253,7 +253,7 @@ void totals_store(const Totals *totals, const Worker *worker, Pair set)
         Pair staging = worker_spare(worker, SPARE_STAGING);
         int count = target.rows * target.width;
         set = (Pair){narrowed(staging.first, set.first, count),
-                     totals->sizes[1] ? narrowed(staging.second, set.second, count) : NULL};
+                     totals->sizes[1] ? narrowed(staging.second, set.second, count) : nullptr};
     }
     job->schedule->moves->store[dtype](&target, locates(totals) ? set.second : set.first,
                                        set.second);

@@ -7,13 +7,13 @@ Tile worker_tile(const Worker *worker, int slot, int size)
 {
     const Job *job = worker->job;
     const Operand *operand = &job->launch->layout.operands[slot];
-    return (Tile){size ? operand->data + worker->cursor.offsets[slot] * size : NULL,
+    return (Tile){size ? operand->data + worker->cursor.offsets[slot] * size : nullptr,
                   worker->cursor.rows, worker->cursor.width,
                   worker->cursor.rows > 1 ? operand->strides[job->tiling.row_axis] : 0,
                   operand->strides[job->tiling.column_axis]};
 }
 
-/* Where the step's tile begins, if it is one packed run of elements; otherwise NULL. */
+/* Where the step's tile begins, if it is one packed run of elements; otherwise null. */
 static inline char *packed_run(const Worker *worker, const Step *step)
 {
     const Job *job = worker->job;
@@ -21,14 +21,14 @@ static inline char *packed_run(const Worker *worker, const Step *step)
     const Operand *operand = &job->launch->layout.operands[step->slot];
     if ((operand->strides[job->tiling.column_axis] != 1 && cursor->width > 1) ||
         (cursor->rows > 1 && operand->strides[job->tiling.row_axis] != cursor->width))
-        return NULL;
+        return nullptr;
     return operand->data + cursor->offsets[step->slot] * step->element_size;
 }
 
 static inline void *go_home(Worker *worker, int plane)
 {
     if (plane == NO_PLANE)
-        return NULL;
+        return nullptr;
     return worker->planes[plane] = worker->homes + worker->job->schedule->homes[plane];
 }
 
@@ -67,7 +67,7 @@ static inline void store(Worker *worker, const Step *step, int count)
     const Job *job = worker->job;
     char *run = packed_run(worker, step);
     void *real = worker->planes[step->wiring.in[0]];
-    void *imag = step->wiring.in[1] == NO_PLANE ? NULL : worker->planes[step->wiring.in[1]];
+    void *imag = step->wiring.in[1] == NO_PLANE ? nullptr : worker->planes[step->wiring.in[1]];
     if (!run) {
         Tile tile = worker_tile(worker, step->slot, step->element_size);
         step->move(&tile, real, imag);
@@ -88,7 +88,7 @@ static void aim_results(Worker *worker, int count)
     for (int index = schedule->first_store; index < schedule->step_count; index++) {
         const Step *step = &schedule->steps[index];
         bool fits = step->direct && can_write_groups(worker, step->slot, count);
-        char *run = fits ? packed_run(worker, step) : NULL;
+        char *run = fits ? packed_run(worker, step) : nullptr;
         if (run)
             worker->planes[step->wiring.in[0]] = run;
         else if (step->direct)
@@ -111,7 +111,7 @@ static void gather(Worker *worker, const Step *step)
                        ? worker_tile(worker, step->offsets_slot, sizeof(int64_t))
                        : (Tile){worker->planes[wiring->in[0]], .row_stride = bases.width, 1};
     step->gather(&bases, &offsets, worker->planes[wiring->out[0]],
-                 wiring->out[1] == NO_PLANE ? NULL : worker->planes[wiring->out[1]]);
+                 wiring->out[1] == NO_PLANE ? nullptr : worker->planes[wiring->out[1]]);
 }
 
 static void run_rare_step(Worker *worker, const Step *step, int count)
@@ -174,7 +174,7 @@ static inline void run_uniform_step(Worker *worker, const Step *step, int count)
         return;
     }
     void *first = worker->planes[out[0]],
-         *second = out[1] == NO_PLANE ? NULL : worker->planes[out[1]];
+         *second = out[1] == NO_PLANE ? nullptr : worker->planes[out[1]];
     Constant value = {.u64 = 0};
     if (step->action == ACTION_CONSTANT) {
         value = launch->constants[step->slot];

@@ -29,5 +29,5 @@ const RoutineRow cpu_indexing_routines[] = {
     {ROUTINE_SCAN, cpu_scan},
     {ROUTINE_SORT, cpu_sort},
     {ROUTINE_SEARCH, cpu_search},
-    {0},
+    {},
 };

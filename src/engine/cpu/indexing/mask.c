@@ -19,7 +19,7 @@ static void run(Context *context, const MaskJob *job, const Tensor *packed)
     }
     int64_t size = pieces_of(job->length, MOST_STRETCHES * WORD_BITS) * WORD_BITS;
     int64_t stretches = pieces_of(job->length, size);
-    int64_t before[MOST_STRETCHES + 1] = {0};
+    int64_t before[MOST_STRETCHES + 1] = {};
 #pragma omp parallel num_threads(threads)
     {
 #pragma omp for schedule(static)
@@ -41,13 +41,12 @@ static MaskJob job_for(Direction direction, const Tensor *mask, const Tensor *wh
                        const Tensor *packed)
 {
     return (MaskJob){tensor_data(mask),   mask->count,
-                     direction,           whole ? tensor_data(whole) : NULL,
+                     direction,           whole ? tensor_data(whole) : nullptr,
                      tensor_data(packed), whole ? tensor_bytes(whole) / (size_t)mask->count : 0};
 }
 
-bool cpu_mask_count(Context *context, const RoutineCall *call)
+bool cpu_mask_count(Context *, const RoutineCall *call)
 {
-    (void)context;
     const Tensor *mask = call->inputs[0];
     *(int64_t *)tensor_data(call->outputs[0]) =
         ISA_SELECT(mask_kernels)->count(tensor_data(mask), 0, mask->count);

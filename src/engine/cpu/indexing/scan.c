@@ -11,9 +11,8 @@ typedef struct ScanJob {
     int size;
 } ScanJob;
 
-static void scan_band(const void *state, int64_t index, int thread)
+static void scan_band(const void *state, int64_t index, int)
 {
-    (void)thread;
     const ScanJob *job = state;
     Band band = job->first;
     int64_t batch = index / job->bands, line = index % job->bands * band.lines;

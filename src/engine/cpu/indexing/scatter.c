@@ -19,7 +19,7 @@ ALWAYS_INLINE void combine_part(char *target, const char *value, Combine combine
     union {
         uint64_t integer; /* little-endian: a narrower one is the first bytes */
         uint16_t half;
-    } sum = {0}, term = {0};
+    } sum = {}, term = {};
     memcpy(&sum, target, size);
     memcpy(&term, value, size);
     if (combine == OR)

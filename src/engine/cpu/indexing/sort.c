@@ -208,10 +208,9 @@ static void sort_row(const void *state, int64_t row, int thread)
 
 /* Short rows are keyed many at a time, and then sorted out of turn: a register loaded next to one
  * that was just stored would have to wait for it. */
-static void sort_short_rows(const void *state, int64_t group, int thread)
+static void sort_short_rows(const void *state, int64_t group, int)
 {
     enum { APART = 8 };
-    (void)thread;
     const SortJob *job = state;
     int64_t length = job->length, begin = group * ROWS_IN_GROUP * length;
     int64_t end = least_of(begin + ROWS_IN_GROUP * length, job->source->count);
@@ -236,7 +235,7 @@ bool cpu_sort(Context *context, const RoutineCall *call)
                    options,
                    source->shape[source->rank - 1],
                    target->shape[target->rank - 1],
-                   NULL,
+                   nullptr,
                    1};
     int64_t rows = source->count / job.length;
     int threads = resources_threads(context, 8 * (double)source->count);
@@ -246,7 +245,7 @@ bool cpu_sort(Context *context, const RoutineCall *call)
     }
     threads = (int)least_of(threads, rows);
 
-    Buffer *scratch = NULL;
+    Buffer *scratch = nullptr;
     if (job.wanted < job.length) {
         scratch =
             buffer_allocate(context, (size_t)(threads * job.length * dtype_size(target->dtype)));
@@ -272,9 +271,8 @@ typedef struct SearchJob {
     int64_t length, sought, pieces;
 } SearchJob;
 
-static void search_piece(const void *state, int64_t index, int thread)
+static void search_piece(const void *state, int64_t index, int)
 {
-    (void)thread;
     const SearchJob *job = state;
     const Tensor *sorted = job->call->inputs[0], *values = job->call->inputs[1];
     const SearchOptions *options = job->call->options;

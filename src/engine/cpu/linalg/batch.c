@@ -9,20 +9,21 @@
 #include "engine/cpu/linalg/task.h"
 
 /* In the units of resources_threads(). */
-static const double work_per_chunk = 1 << 17, work_of_a_library_call = 1000;
+static constexpr double work_per_chunk = 1 << 17;
+static constexpr double work_of_a_library_call = 1000;
 
 /* From here on the library makes good use of all threads for one matrix. */
-static const double work_of_a_large_matrix = 1e9;
+static constexpr double work_of_a_large_matrix = 1e9;
 
 typedef struct Sweep {
     Context *context;
     const RoutineCall *call;
     int64_t count;
 
-    SmallKernel *kernel; /* or NULL */
+    SmallKernel *kernel; /* or null */
     SmallBatch batch;
     int group;              /* how many matrices the kernel takes at once */
-    TaskFunction *function; /* NULL until LAPACK is open */
+    TaskFunction *function; /* Null until LAPACK is open */
 
     int64_t chunk, next; /* threads take `chunk` matrices at a time, from `next` on */
     int64_t stop;        /* the first matrix that is refused or waits for LAPACK, or `count` */
@@ -128,7 +129,7 @@ static void choose_kernel(Sweep *sweep)
     sweep->group = kernels->vector_size / dtype_size(dtype_to_real(a->dtype));
     batch->tolerance = ((const LinalgOptions *)call->options)->tolerance;
     batch->a = tensor_data(a);
-    batch->b = b ? tensor_data(b) : NULL;
+    batch->b = b ? tensor_data(b) : nullptr;
     for (int index = 0; index < 2 && call->outputs[index]; index++)
         batch->out[index] = tensor_data(call->outputs[index]);
 }
@@ -148,9 +149,8 @@ static bool run_batch(Context *context, const RoutineCall *call)
     return sweep.stop == sweep.count || linalg_refuse(context, call, sweep.defect, sweep.stop);
 }
 
-static bool attach(Context *context, const RoutineCall *call)
+static bool attach(Context *, const RoutineCall *)
 {
-    (void)context, (void)call;
     return true;
 }
 
@@ -171,5 +171,5 @@ const RoutineRow cpu_linalg_routines[] = {
     {ROUTINE_MATRIX_SQRT, run_batch},
     {ROUTINE_MATRIX_LOG, run_batch},
     {ROUTINE_ATTACH, attach},
-    {0},
+    {},
 };

@@ -54,7 +54,7 @@ static void TYPED(turn)(const Task *task, T *to, const T *from, int lines, int l
     }
 }
 
-/* A column-major copy of A in scratch space, or NULL. */
+/* A column-major copy of A in scratch space, or null. */
 static T *TYPED(columns_of_a)(Task *task)
 {
     T *columns = TYPED(scratch)(task, task->m, task->n);
@@ -87,8 +87,8 @@ static void TYPED(shift)(T *x, int64_t count, int exponent)
 /* c = a op(b) + keep c, all n by n. */
 static void TYPED(multiply)(T *c, const T *a, const T *b, CBLAS_TRANSPOSE op, REAL keep, int n)
 {
-    BLAS(gemm)
-    (CblasColMajor, CblasNoTrans, op, n, n, n, BLAS_SCALAR(1), a, n, b, n, BLAS_SCALAR(keep), c, n);
+    BLAS(gemm)(CblasColMajor, CblasNoTrans, op, n, n, n, BLAS_SCALAR(1), a, n, b, n,
+               BLAS_SCALAR(keep), c, n);
 }
 
 /* The largest sum of sizes in a column of a square matrix; nan if it holds one. */

@@ -89,9 +89,9 @@ static bool TYPED(is_regular)(T *a, int *pivots, int n, T *work)
 /* Divides row-major X on the left by a triangle of the row-major `a`. */
 static void TYPED(substitute)(const Task *task, const T *a, bool upper, bool unit, T *x)
 {
-    BLAS(trsm)
-    (CblasRowMajor, CblasLeft, upper ? CblasUpper : CblasLower, CblasNoTrans,
-     unit ? CblasUnit : CblasNonUnit, task->n, task->r, BLAS_SCALAR(1), a, task->n, x, task->r);
+    BLAS(trsm)(CblasRowMajor, CblasLeft, upper ? CblasUpper : CblasLower, CblasNoTrans,
+               unit ? CblasUnit : CblasNonUnit, task->n, task->r, BLAS_SCALAR(1), a, task->n, x,
+               task->r);
 }
 
 static Defect TYPED(solve)(Task *task)

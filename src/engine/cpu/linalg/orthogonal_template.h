@@ -97,9 +97,8 @@ static bool TYPED(is_well_conditioned)(const Task *task, const TYPED(Reflectors)
 /* Divides the top of x, whose columns are as long as the reflectors, by R or by its adjoint. */
 static void TYPED(divide_by_r)(const TYPED(Reflectors) * h, CBLAS_TRANSPOSE op, T *x, int width)
 {
-    BLAS(trsm)
-    (CblasColMajor, CblasLeft, CblasUpper, op, CblasNonUnit, h->count, width, BLAS_SCALAR(1),
-     h->columns, h->m, x, h->m);
+    BLAS(trsm)(CblasColMajor, CblasLeft, CblasUpper, op, CblasNonUnit, h->count, width,
+               BLAS_SCALAR(1), h->columns, h->m, x, h->m);
 }
 
 /* The shortest solution of W x = c, from the reflectors of W^H. The top of x holds c. */
@@ -131,9 +130,8 @@ static Defect TYPED(least_squares_by_svd)(Task *task, T *a, Column *scales)
         return defect;
     }
 
-    BLAS(gemm)
-    (CblasColMajor, CblasConjTrans, CblasTrans, rank, r, m, BLAS_SCALAR(1), u, m, task->b, r,
-     BLAS_SCALAR(0), x, n);
+    BLAS(gemm)(CblasColMajor, CblasConjTrans, CblasTrans, rank, r, m, BLAS_SCALAR(1), u, m, task->b,
+               r, BLAS_SCALAR(0), x, n);
     for (int64_t column = 0; column < r; column++)
         for (int row = 0; row < rank; row++)
             x[column * n + row] /= values[row];

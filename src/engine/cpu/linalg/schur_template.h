@@ -37,9 +37,8 @@ static void TYPED(add_fraction)(T *sum, const T *x, REAL node, REAL weight, T *s
         spare[1][at] = x[at];
     }
     TYPED(add_to_diagonal)(spare[0], n, 1);
-    BLAS(trsm)
-    (CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, n, n, BLAS_SCALAR(weight),
-     spare[0], n, spare[1], n);
+    BLAS(trsm)(CblasColMajor, CblasLeft, CblasUpper, CblasNoTrans, CblasNonUnit, n, n,
+               BLAS_SCALAR(weight), spare[0], n, spare[1], n);
     for (int64_t at = 0; at < (int64_t)n * n; at++)
         sum[at] += spare[1][at];
 }
@@ -90,7 +89,7 @@ static Defect TYPED(schur)(Task *task, Z *t, Z *q)
     if (!values)
         return DEFECT_NO_MEMORY;
     TYPED(copy)(t, task->a, n, n);
-    return verdict(LAPACK(gees, 'V', 'N', NULL, n, t, n, &sorted, values, q, n),
+    return verdict(LAPACK(gees, 'V', 'N', nullptr, n, t, n, &sorted, values, q, n),
                    DEFECT_NO_CONVERGENCE);
 }
 #else
@@ -115,7 +114,7 @@ static Defect TYPED(schur)(Task *task, Z *t, Z *q)
         return DEFECT_NO_MEMORY;
     T *real = basis + n * n, *imag = real + n;
     TYPED(copy)(form, task->a, n, n);
-    int info = LAPACK(gees, 'V', 'N', NULL, n, form, n, &sorted, real, imag, basis, n);
+    int info = LAPACK(gees, 'V', 'N', nullptr, n, form, n, &sorted, real, imag, basis, n);
     for (int64_t at = 0; at < n * n; at++) {
         t[at] = form[at];
         q[at] = basis[at];

@@ -29,7 +29,7 @@ typedef uint32_t SmallKernel(const SmallBatch *batch, int64_t first, int count);
 
 typedef struct SmallKernels {
     int vector_size;                                    /* in bytes */
-    SmallKernel *(*find)(Dtype dtype, Routine routine); /* or NULL */
+    SmallKernel *(*find)(Dtype dtype, Routine routine); /* or null */
 } SmallKernels;
 
 ISA_DECLARE(SmallKernels, small_matrix_kernels);

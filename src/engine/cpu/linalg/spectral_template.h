@@ -1,6 +1,6 @@
 /* Template: singular values and eigenvalues. See dense_template.h. */
 
-/* Overwrites the m by n `a`. U has p columns and V^H has q rows; NULL for neither. */
+/* Overwrites the m by n `a`. U has p columns and V^H has q rows; null for neither. */
 static Defect TYPED(decompose)(T *a, int m, int n, REAL *values, T *u, int p, T *vh, int q)
 {
     double k = least_of(m, n), longer = greatest_of(m, n);
@@ -28,7 +28,7 @@ static Defect TYPED(svd)(Task *task)
         return TYPED(decompose)(a, n, m, task->out[0], task->out[2], q, task->out[1], p);
     }
     if (!p)
-        return TYPED(decompose)(a, m, n, task->out[0], NULL, 0, NULL, 0);
+        return TYPED(decompose)(a, m, n, task->out[0], nullptr, 0, nullptr, 0);
 
     T *u = TYPED(scratch)(task, m, p), *vh = TYPED(scratch)(task, q, n);
     Defect defect =
@@ -82,13 +82,13 @@ static Defect TYPED(eig)(Task *task)
     if (!a || !columns || !parts)
         return DEFECT_NO_MEMORY;
 #if PARTS == 2
-    int info = LAPACK(geev, 'N', vectors ? 'V' : 'N', n, a, n, values, NULL, 1, columns, n);
+    int info = LAPACK(geev, 'N', vectors ? 'V' : 'N', n, a, n, values, nullptr, 1, columns, n);
     if (vectors && info == 0)
         TYPED(to_rows)(task, vectors, columns, n, n);
 #else
     /* Neighbouring columns hold the two parts of a conjugate pair of vectors. */
     REAL *real = parts, *imag = parts + n;
-    int info = LAPACK(geev, 'N', vectors ? 'V' : 'N', n, a, n, real, imag, NULL, 1, columns, n);
+    int info = LAPACK(geev, 'N', vectors ? 'V' : 'N', n, a, n, real, imag, nullptr, 1, columns, n);
     for (int64_t k = 0; k < n && info == 0; k++) {
         values[k] = __builtin_complex(real[k], imag[k]);
         const REAL *pair = columns + (imag[k] < 0 ? k - 1 : k) * n;

@@ -17,7 +17,7 @@ Task task_new(Context *context, const RoutineCall *call, int threads)
 static void *member(const Tensor *tensor, int batch_rank, int64_t matrix)
 {
     if (!tensor)
-        return NULL;
+        return nullptr;
     for (int dim = batch_rank; dim < tensor->rank; dim++)
         matrix *= tensor->shape[dim];
     return (char *)tensor_data(tensor) + matrix * dtype_size(tensor->dtype);
@@ -48,7 +48,7 @@ void *task_scratch(Task *task, int64_t count, size_t size)
             *slot = buffer_allocate(task->context, (size_t)count * size);
         }
     }
-    return *slot ? (*slot)->data : NULL;
+    return *slot ? (*slot)->data : nullptr;
 }
 
 void task_destroy(Task *task)

@@ -12,7 +12,7 @@ typedef struct Task {
     int threads; /* for its own passes over the matrix */
     int m, n, r; /* A is m by n, and B is m by r */
     const void *a, *b;
-    void *out[MAX_ROUTINE_OUTPUTS]; /* NULL where not wanted */
+    void *out[MAX_ROUTINE_OUTPUTS]; /* Null where not wanted */
 
     int taken;
     Buffer *scratch[MAX_SCRATCH];
@@ -28,7 +28,7 @@ Task task_new(Context *context, const RoutineCall *call, int threads);
 /* Inspects the `matrix`th of the batch, and runs `function` on it if it passes. */
 Defect task_run(Task *task, TaskFunction *function, int64_t matrix);
 
-/* Uncleared memory that lasts while this matrix is worked on, and then serves the next one. NULL,
+/* Uncleared memory that lasts while this matrix is worked on, and then serves the next one. Null,
  * with the context failed, if there is no room. */
 void *task_scratch(Task *task, int64_t count, size_t size);
 

@@ -52,10 +52,10 @@ static void multiply(const Product *product, const void *left, const void *right
                          right, b.leading, 0, result, n);
     else if (product->dtype == DTYPE_COMPLEX64)
         blas.cblas_cgemm(CblasRowMajor, a.operation, b.operation, m, n, k, (float[2]){1}, left,
-                         a.leading, right, b.leading, (float[2]){0}, result, n);
+                         a.leading, right, b.leading, (float[2]){}, result, n);
     else
         blas.cblas_zgemm(CblasRowMajor, a.operation, b.operation, m, n, k, (double[2]){1}, left,
-                         a.leading, right, b.leading, (double[2]){0}, result, n);
+                         a.leading, right, b.leading, (double[2]){}, result, n);
 }
 
 /* Writes the lower triangle of a Gram matrix. BLAS has only A A^H and A^H A; for conj(A) A^T and

@@ -141,7 +141,7 @@ static Matrices pack(const Blocking *blocking, char *space, Matrices source, int
 
 static void multiply_panel(const Blocking *blocking, ProductBlock block)
 {
-    _Alignas(64) char space[2 * PANEL]; /* padding its rows less than doubles it */
+    alignas(64) char space[2 * PANEL]; /* padding its rows less than doubles it */
     if (blocking->packs_right && blocking->by_dots)
         block.right = matrices_transposed(pack(blocking, space, matrices_transposed(block.right),
                                                block.count, block.columns, block.depth));
@@ -153,7 +153,7 @@ static void multiply_panel(const Blocking *blocking, ProductBlock block)
 /* `diagonal` is the column of the task at which its first row may stop. */
 static void multiply_task(const Blocking *blocking, const ProductBlock *task, int64_t diagonal)
 {
-    _Alignas(64) char space[2 * LEFT_BLOCK];
+    alignas(64) char space[2 * LEFT_BLOCK];
     ProductBlock block = *task;
     int64_t columns = least_of(task->columns, diagonal + task->rows);
     for (int64_t step = 0; step < task->depth && !interrupt_requested; step += blocking->depth) {

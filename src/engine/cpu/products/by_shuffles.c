@@ -84,7 +84,7 @@ static void run_task(const Product *product, ProductBlock block, const Shuffles 
 
 bool product_by_shuffles(Context *context, const Product *product, const ProductBlock *block)
 {
-    Shuffles shuffles = {0};
+    Shuffles shuffles = {};
     plan_shuffles(&shuffles, product, block);
     int64_t share = GROUPS_PER_TASK * shuffles.group, across = (block->count - 1) / share + 1;
 #pragma omp parallel for num_threads(resources_threads(context, product_work(product) / 4))

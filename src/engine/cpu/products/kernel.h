@@ -20,7 +20,7 @@ enum { SHUFFLE_WORDS = 16, MOST_SHUFFLE_STEPS = 8 };
 
 /* For each 32-bit word of a register of results, the word of a factor that goes into it. */
 typedef struct ShuffleStep {
-    _Alignas(64) uint32_t right[SHUFFLE_WORDS];
+    alignas(64) uint32_t right[SHUFFLE_WORDS];
     uint32_t left[2][SHUFFLE_WORDS]; /* real and imaginary parts */
 } ShuffleStep;
 

@@ -54,12 +54,12 @@ static Tensor *copy_matrices(Context *context, const Tensor *source)
 {
     Tensor *copy = tensor_new(context, DEVICE_CPU, source->dtype, source->rank, source->shape);
     if (!copy)
-        return NULL;
+        return nullptr;
     int batch_rank = source->rank - 2;
     int64_t size = dtype_size(source->dtype);
     int64_t rows = source->shape[batch_rank], columns = source->shape[batch_rank + 1];
     Matrices to = {tensor_data(copy), columns * size, size};
-    Matrices from = {NULL, source->strides[batch_rank] * size,
+    Matrices from = {nullptr, source->strides[batch_rank] * size,
                      source->strides[batch_rank + 1] * size};
     for (int64_t index = 0; index < source->count / (rows * columns); index++) {
         from.data =

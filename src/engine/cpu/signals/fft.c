@@ -24,7 +24,7 @@ static bool make_roots(Context *context, Roots *roots, int64_t order, int sign)
     int shift = (64 - __builtin_clzll((uint64_t)order)) / 2;
     int64_t blocks = (order >> shift) + 1, block = (int64_t)1 << shift;
     Root *tables = memory_allocate(context, (size_t)(blocks + block), sizeof *tables);
-    *roots = (Roots){sign, shift, tables, tables ? tables + blocks : NULL};
+    *roots = (Roots){sign, shift, tables, tables ? tables + blocks : nullptr};
     for (int64_t index = 0; tables && index < blocks + block; index++)
         tables[index] =
             root_of_unity(index < blocks ? index << shift : index - blocks, order, sign);
@@ -50,7 +50,7 @@ static Buffer *allocate_lines(Context *context, const FftPass *pass, int64_t len
         bytes *= pass->shape[axis];
     }
     Buffer *buffer = buffer_allocate(context, (size_t)bytes);
-    lines->data = buffer ? buffer->data : NULL;
+    lines->data = buffer ? buffer->data : nullptr;
     return buffer;
 }
 
@@ -74,7 +74,8 @@ static bool transform_long(Context *context, const FftPass *pass, int64_t rows)
 {
     FftPass halfway = *pass;
     bool in_place = pass->input.data == pass->output.data;
-    Buffer *space = in_place ? allocate_lines(context, pass, pass->length, &halfway.output) : NULL;
+    Buffer *space =
+        in_place ? allocate_lines(context, pass, pass->length, &halfway.output) : nullptr;
     Roots roots;
     int sign = pass->transform == TRANSFORM_FORWARD ? -1 : 1;
     bool done = make_roots(context, &roots, pass->length, sign) && (space || !in_place);

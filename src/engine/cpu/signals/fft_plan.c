@@ -15,7 +15,7 @@
     X(execute_dft) X(execute_dft_r2c) X(execute_dft_c2r)                 \
     X(destroy_plan) X(set_timelimit)
 /* clang-format on */
-#define AS_FIELD(name) __typeof__(fftw_##name) *name;
+#define AS_FIELD(name) typeof(fftw_##name) *name;
 #define AS_SINGLE(name) LIBRARY_SYMBOL(fftwf_##name)
 #define AS_DOUBLE(name) LIBRARY_SYMBOL(fftw_##name)
 
@@ -39,12 +39,13 @@ enum {
 
 /* Measuring takes about this long and saves a quarter or so, which repays it after about as many
  * more points as have been transformed by then. */
-static const double measuring_seconds = 0.2, points_before_measuring = 5e8;
+static constexpr double measuring_seconds = 0.2;
+static constexpr double points_before_measuring = 5e8;
 
 struct FftPlan {
     FftProblem problem;
     const Fftw *fftw;
-    fftw_plan plan; /* NULL in a free place */
+    fftw_plan plan; /* Null in a free place */
     bool measured;
     double points;
     uint64_t last_use;
@@ -56,18 +57,18 @@ static uint64_t uses;
 static void forget(FftPlan *plan)
 {
     plan->fftw->destroy_plan(plan->plan);
-    *plan = (FftPlan){0};
+    *plan = (FftPlan){};
 }
 
 /* A free place, once the least recently used plans have made room for one of this length. */
 static FftPlan *make_room(int64_t length)
 {
     for (;;) {
-        FftPlan *oldest = NULL, *vacant = NULL;
+        FftPlan *oldest = nullptr, *vacant = nullptr;
         int64_t points = length, count = 0;
         for (FftPlan *plan = plans; plan < plans + MOST_PLANS; plan++) {
             points += plan->problem.length;
-            count += plan->plan != NULL;
+            count += plan->plan != nullptr;
             if (!plan->plan)
                 vacant = plan;
             else if (!oldest || plan->last_use < oldest->last_use)
@@ -108,17 +109,17 @@ static FftPlan *estimate(Context *context, const FftProblem *problem)
 {
     int precision = problem->dtype == DTYPE_COMPLEX128;
     if (!library_open(context, &libraries[precision]))
-        return NULL;
+        return nullptr;
     FftPlan *plan = make_room(problem->length);
     if (!headroom_require(context, space_needed(problem, 12), "FFTW"))
-        return NULL;
+        return nullptr;
     /* An estimate looks only at the alignment of its arrays, and at whether they are the same. */
-    _Alignas(FFT_ALIGNMENT) char arrays[2][FFT_ALIGNMENT];
+    alignas(FFT_ALIGNMENT) char arrays[2][FFT_ALIGNMENT];
     FftPlan made = {*problem, &precisions[precision]};
     made.plan = call_planner(&made, arrays[0], arrays[1], FFTW_ESTIMATE);
     if (!made.plan) {
         context_fail(context, "FFTW cannot transform %lld points", (long long)problem->length);
-        return NULL;
+        return nullptr;
     }
     *plan = made;
     return plan;
@@ -151,7 +152,7 @@ const FftPlan *fft_plan(Context *context, const FftProblem *problem, int64_t run
     while (plan < plans + MOST_PLANS && memcmp(&plan->problem, problem, sizeof *problem) != 0)
         plan++;
     if (plan == plans + MOST_PLANS && !(plan = estimate(context, problem)))
-        return NULL;
+        return nullptr;
     plan->last_use = ++uses;
     if (!plan->measured && plan->points > points_before_measuring &&
         problem->length <= LONGEST_MEASURED)
@@ -159,7 +160,7 @@ const FftPlan *fft_plan(Context *context, const FftProblem *problem, int64_t run
     plan->points += (double)runs * (double)(problem->lines * problem->length);
     bool has_room = problem->length <= LONGEST_UNCHECKED ||
                     headroom_require(context, space_needed(problem, 4 * threads), "FFTW");
-    return has_room ? plan : NULL;
+    return has_room ? plan : nullptr;
 }
 
 void fft_plan_run(const FftPlan *plan, void *input, void *output)

@@ -20,7 +20,7 @@ typedef struct FftProblem {
 typedef struct FftPlan FftPlan;
 
 /* A plan that will be run `runs` times, by `threads` at once. It stays valid while a few more are
- * asked for. NULL on failure. */
+ * asked for. Null on failure. */
 const FftPlan *fft_plan(Context *context, const FftProblem *problem, int64_t runs, int threads);
 
 /* A real inverse overwrites its input. */

@@ -140,5 +140,5 @@ const RoutineRow cpu_signal_routines[] = {
     {ROUTINE_FFT, cpu_fft},
     {ROUTINE_CONVOLVE, convolve},
     {ROUTINE_RECURRENCE, recurrence},
-    {0},
+    {},
 };

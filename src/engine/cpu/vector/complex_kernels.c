@@ -18,7 +18,7 @@
 enum { POWER_CHUNK = 128 };
 
 typedef struct Powers {
-    _Alignas(64) double re[POWER_CHUNK], im[POWER_CHUNK]; /* the bases */
+    alignas(64) double re[POWER_CHUNK], im[POWER_CHUNK]; /* the bases */
     uint64_t exponents[POWER_CHUNK];
     double parts[4][POWER_CHUNK];
 } Powers;

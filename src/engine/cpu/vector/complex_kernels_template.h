@@ -1,6 +1,6 @@
 /* Template: the kernels with complex results of one width. See math/each_width.h.
  *
- * Each tries a quick form on all of the block, or with NULL for one declines it all, and then
+ * Each tries a quick form on all of the block, or with null for one declines it all, and then
  * redoes the elements that were declined. */
 
 RARE void R(mend_unary)(KERNEL_PARAMETERS, Z (*careful)(Z))
@@ -45,7 +45,7 @@ QUICK void R(quick_unary)(KERNEL_PARAMETERS, Z (*quick)(Z), Z (*careful)(Z))
 /* For quick forms that need a fused multiply-add. */
 QUICK void R(fused)(KERNEL_PARAMETERS, Z (*quick)(Z), Z (*careful)(Z))
 {
-    R(quick_unary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL, careful);
+    R(quick_unary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : nullptr, careful);
 }
 
 /* Gives whether any result may not be finite: only then can a sum less itself be other than +0. */
@@ -72,7 +72,7 @@ QUICK void R(quick_binary)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, 
 
 QUICK void R(fused_binary)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, Z))
 {
-    R(quick_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL, careful);
+    R(quick_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : nullptr, careful);
 }
 
 /* Overwrites, in one chunk, the results whose exponent is whole. Gives whether it declined any. */
@@ -103,7 +103,7 @@ static bool R(raise_chunk)(KERNEL_PARAMETERS, int start)
 QUICK void R(power)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, Z))
 {
     if (!MATH_HAS_FMA) {
-        R(quick_binary)(KERNEL_ARGUMENTS, NULL, careful);
+        R(quick_binary)(KERNEL_ARGUMENTS, nullptr, careful);
         return;
     }
     const T *n = INPUT(2), *other = INPUT(3);
@@ -160,6 +160,6 @@ static Kernel *R(find)(ScalarOp op)
         QUICK_OPS(AS_CASE)
     case OP_POLAR: return R(polar_kernel);
     case OP_CIS: return R(cis_kernel);
-    default: return NULL;
+    default: return nullptr;
     }
 }

@@ -75,7 +75,7 @@ static Kernel *R(find)(ScalarOp op)
     switch (op) {
         PLAIN_OPS(AS_CASE)
         DIVIDING_OPS(AS_CASE)
-    default: return NULL;
+    default: return nullptr;
     }
 }
 

@@ -15,7 +15,7 @@
 
 /* Elements from one line of an input to the next: see Wiring. */
 #define LINE_LENGTH ((int)(64 / sizeof(T)))
-#define ADVANCE(index) (wiring->still >> (index)&1 ? 0 : LINE_LENGTH)
+#define ADVANCE(index) (wiring->still >> (index) & 1 ? 0 : LINE_LENGTH)
 
 /* A list of ops has rows X(CONSTANT, name, loop). AS_KERNEL names the loop's instance for a row,
  * with APPLY(op, name) as the functions to give it, and AS_CASE finds that instance. */

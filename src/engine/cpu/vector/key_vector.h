@@ -15,9 +15,8 @@ ALWAYS_INLINE Vector vector_of(int64_t key, int bits)
     return bits == 32 ? _mm512_set1_epi32((int32_t)key) : _mm512_set1_epi64(key);
 }
 
-ALWAYS_INLINE Vector vector_load(const void *keys, int bits)
+ALWAYS_INLINE Vector vector_load(const void *keys, int)
 {
-    (void)bits;
     return _mm512_loadu_si512(keys);
 }
 
@@ -88,9 +87,9 @@ typedef __m256i Vector;
 static const __v8si word_numbers = {0, 1, 2, 3, 4, 5, 6, 7};
 
 /* For each set of words, a nibble for each place: the words outside the set, then those in it. */
-#define PLACE(set, word)                                         \
-    ((set) >> (word)&1 ? 8 - __builtin_popcount((set) >> (word)) \
-                       : __builtin_popcount(~(set) & ((1 << (word)) - 1)))
+#define PLACE(set, word)                                           \
+    ((set) >> (word) & 1 ? 8 - __builtin_popcount((set) >> (word)) \
+                         : __builtin_popcount(~(set) & ((1 << (word)) - 1)))
 #define NIBBLE(set, word) ((uint32_t)(word) << 4 * PLACE(set, word))
 #define ORDER(set)                                                                        \
     (NIBBLE(set, 1) | NIBBLE(set, 2) | NIBBLE(set, 3) | NIBBLE(set, 4) | NIBBLE(set, 5) | \
@@ -107,9 +106,8 @@ ALWAYS_INLINE Vector vector_of(int64_t key, int bits)
     return bits == 32 ? _mm256_set1_epi32((int32_t)key) : _mm256_set1_epi64x(key);
 }
 
-ALWAYS_INLINE Vector vector_load(const void *keys, int bits)
+ALWAYS_INLINE Vector vector_load(const void *keys, int)
 {
-    (void)bits;
     return _mm256_loadu_si256(keys);
 }
 
@@ -177,9 +175,8 @@ ALWAYS_INLINE int vector_split(Vector vector, Vector pivot, void *low, void *hig
 typedef int64_t Vector;
 #define VECTOR_LANES(bits) 1
 
-ALWAYS_INLINE Vector vector_of(int64_t key, int bits)
+ALWAYS_INLINE Vector vector_of(int64_t key, int)
 {
-    (void)bits;
     return key;
 }
 
@@ -201,15 +198,13 @@ ALWAYS_INLINE void vector_store_some(void *keys, Vector vector, int count, int b
         *(int64_t *)keys = vector;
 }
 
-ALWAYS_INLINE Vector vector_min(Vector one, Vector other, int bits)
+ALWAYS_INLINE Vector vector_min(Vector one, Vector other, int)
 {
-    (void)bits;
     return one < other ? one : other;
 }
 
-ALWAYS_INLINE Vector vector_max(Vector one, Vector other, int bits)
+ALWAYS_INLINE Vector vector_max(Vector one, Vector other, int)
 {
-    (void)bits;
     return one < other ? other : one;
 }
 

@@ -77,7 +77,7 @@ static void search(const Keying *given, const void *sorted, int64_t length, cons
     for (int64_t first = 0; first < count; first += TOGETHER) {
         int together = (int)least_of(TOGETHER, count - first);
         Key keys[TOGETHER], probes[TOGETHER];
-        int64_t found[TOGETHER] = {0};
+        int64_t found[TOGETHER] = {};
         encode(&keying, (const Key *)values + first, keys, 0, together);
         for (int64_t left = length, half; left > 0; left -= half) {
             half = left > 1 ? left / 2 : 1;

@@ -46,7 +46,7 @@ enum { SEARCHED = 512 }; /* elements between looks at whether a search is over *
 #include "engine/cpu/vector/merge_template.h"
 
 /* The others widen as they go. */
-_Static_assert(LARGEST_TILE <= UINT16_MAX, "the truths of one tile are counted in 16 bits");
+static_assert(LARGEST_TILE <= UINT16_MAX, "the truths of one tile are counted in 16 bits");
 #define TYPE uint8_t
 #define SUFFIX wide_boolean
 #define RUNNING uint16_t

@@ -283,7 +283,7 @@ DTYPES(INSTANTIATE)
 static void enumerate(const Tile *tile, int64_t origin, int64_t *plane)
 {
     Tile shape = *tile;
-    pad(DTYPE_INT64, (Pair){plane, NULL}, shape.rows * shape.width);
+    pad(DTYPE_INT64, (Pair){plane, nullptr}, shape.rows * shape.width);
     for (int row = 0; row < shape.rows; row++, plane += shape.width) {
         int64_t first = origin + row * shape.row_stride;
         for (int column = 0; column < shape.width; column++, first += shape.stride)
@@ -299,7 +299,7 @@ static void fill(void *plane, const Constant *value, int size, int count)
     typedef uint64_t Line __attribute__((vector_size(64), may_alias));
     Line *line = plane;
     for (int left = ((count - 1) | (GROUP_SIZE - 1)) * size; left > 0; left -= (int)sizeof *line)
-        *line++ = (Line){0} + word;
+        *line++ = (Line){} + word;
 }
 
 static void stream(void *target, const void *source, size_t size)

@@ -5,21 +5,16 @@ enum { R(LANES) = VECTOR_SIZE / sizeof(T) };
 /* A vector of copies of one complex number. */
 QUICK VECTOR R(copies_of)(T real, T imag)
 {
-    VECTOR copies;
+    VECTOR copies = {};
     UNROLLED
     for (int lane = 0; lane < R(LANES); lane++)
         copies[lane] = lane % 2 ? imag : real;
     return copies;
 }
 
-/* Each number becomes (its part `first`, its part `second`), where 0 is real and 1 imaginary. */
 QUICK VECTOR R(parts_of)(VECTOR z, int first, int second)
 {
-    VECTOR parts;
-    UNROLLED
-    for (int lane = 0; lane < R(LANES); lane++)
-        parts[lane] = z[lane - lane % 2 + (lane % 2 ? second : first)];
-    return parts;
+    return (VECTOR)pick_parts((Words)z, sizeof(T), first, second);
 }
 
 static void R(spread)(KERNEL_PARAMETERS)
@@ -58,7 +53,7 @@ static void R(multiply)(KERNEL_PARAMETERS)
     const T *left = INPUT(0), *right = INPUT(1);
     T *out = OUTPUT(0);
     int64_t left_step = ADVANCE(0) ? R(LANES) : 0, right_step = ADVANCE(1) ? R(LANES) : 0;
-    Words signs = (Words)R(copies_of)((T)-0.0, 0), doubts = {0};
+    Words signs = (Words)R(copies_of)((T)-0.0, 0), doubts = {};
     for (int i = 0; i < count; i += R(LANES), left += left_step, right += right_step) {
         VECTOR z = (VECTOR)load_whole(left), w = (VECTOR)load_whole(right);
         VECTOR crossed = R(parts_of)(z, 1, 1) * R(parts_of)(w, 1, 0);

@@ -9,21 +9,17 @@
 /* Subtracting zero keeps every value as it is, and so compiles to nothing. */
 ALWAYS_INLINE Vector NAME(spread)(const char *scalar)
 {
-    return *(const Scalar *)scalar - (Vector){0};
+    return *(const Scalar *)scalar - (Vector){};
 }
 
 ALWAYS_INLINE Vector NAME(swap_parts)(Vector vector)
 {
-    Vector swapped;
-    UNROLLED
-    for (int lane = 0; lane < LANES; lane++)
-        swapped[lane] = vector[lane ^ 1];
-    return swapped;
+    return (Vector)pick_parts((Words)vector, sizeof(Scalar), 1, 0);
 }
 
 ALWAYS_INLINE Vector NAME(alternate)(Scalar even, Scalar odd)
 {
-    Vector evens, odds;
+    Vector evens = {}, odds = {};
     UNROLLED
     for (int lane = 0; lane < LANES; lane++) {
         evens[lane] = (Scalar)(1 - lane % 2);
@@ -44,8 +40,7 @@ ALWAYS_INLINE Vector NAME(join)(const Vector *sums, const Vector *signs)
 {
     if (PARTS == 1)
         return sums[0];
-    return FUSED(NAME(swap_parts)(sums[PARTS - 1]), signs[1],
-                 FUSED(sums[0], signs[0], (Vector){0}));
+    return FUSED(NAME(swap_parts)(sums[PARTS - 1]), signs[1], FUSED(sums[0], signs[0], (Vector){}));
 }
 
 /* `rows` by `vectors` registers of results, of which the last column is cut to `part`. */
@@ -55,7 +50,7 @@ ALWAYS_INLINE void NAME(tile)(const ProductBlock *block, const char *left, const
     Vector sums[MOST_ROWS][MOST_VECTORS][PARTS];
     UNROLLED
     for (int index = 0; index < rows * vectors * PARTS; index++)
-        sums[index / PARTS / vectors][index / PARTS % vectors][index % PARTS] = (Vector){0};
+        sums[index / PARTS / vectors][index / PARTS % vectors][index % PARTS] = (Vector){};
 
     int fetched = rows == 1 && vectors == MOST_VECTORS ? vectors : 0;
     for (int64_t step = block->depth; step > 0; step--) {
@@ -155,7 +150,7 @@ static void NAME(tiles)(const ProductBlock *restrict block)
 ALWAYS_INLINE Words NAME(shuffle_product)(const Shuffles *shuffles, int half, const Words *left,
                                           const Words *right, const Vector *signs)
 {
-    Vector sums[PARTS] = {0};
+    Vector sums[PARTS] = {};
     for (int step = 0; step < shuffles->depth; step++) {
         const ShuffleStep *sources = &shuffles->steps[half][step];
         Vector across = (Vector)shuffle_words(right, sources->right);
@@ -198,7 +193,7 @@ static void NAME(shuffled)(const ProductBlock *restrict block, const Shuffles *r
 ALWAYS_INLINE void NAME(fold)(Vector vector, Scalar *totals)
 {
     typedef Scalar Quarter __attribute__((vector_size(16)));
-    Quarter quarters[VECTOR_SIZE / 16], sum = {0};
+    Quarter quarters[VECTOR_SIZE / 16], sum = {};
     memcpy(quarters, &vector, sizeof vector);
     UNROLLED
     for (int index = 0; index < VECTOR_SIZE / 16; index++)
@@ -233,7 +228,7 @@ ALWAYS_INLINE void NAME(dot_step)(Vector *sums, Words left, Words right)
 ALWAYS_INLINE void NAME(dot)(const ProductBlock *block, const char *left, const char *right,
                              char *result, int rows)
 {
-    Vector sums[DOT_ROWS][PARTS] = {0};
+    Vector sums[DOT_ROWS][PARTS] = {};
     int64_t length = block->depth * PARTS * (int64_t)sizeof(Scalar), at = 0;
     int64_t stride = block->left.row_stride, step = DOT_ROWS / rows * VECTOR_SIZE;
     int64_t ahead = rows == 1 ? BYTES_AHEAD : rows * stride;
@@ -242,9 +237,8 @@ ALWAYS_INLINE void NAME(dot)(const ProductBlock *block, const char *left, const 
         for (int index = 0; index < DOT_ROWS; index++) {
             int64_t place = at + index / rows * VECTOR_SIZE;
             prefetch_from(left + index % rows * stride + place, ahead);
-            NAME(dot_step)
-            (sums[index], load_whole(left + index % rows * stride + place),
-             load_whole(right + place));
+            NAME(dot_step)(sums[index], load_whole(left + index % rows * stride + place),
+                           load_whole(right + place));
         }
     }
     for (; at < length; at += VECTOR_SIZE) {

@@ -85,10 +85,7 @@ ALWAYS_INLINE void split_span(Part *parts, int64_t span)
 #define PARTS 2
 #include "engine/cpu/vector/product_template.h"
 
-#define KERNELS(name)                              \
-    {                                              \
-        tiles_##name, dots_##name, shuffled_##name \
-    }
+#define KERNELS(name) {tiles_##name, dots_##name, shuffled_##name}
 
 const ProductKernelTable ISA_NAME(product_kernels) = {
     VECTOR_SIZE > 16 ? VECTOR_SIZE : 0,

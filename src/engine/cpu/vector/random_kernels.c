@@ -26,7 +26,7 @@ enum {
 #endif
 
 typedef union Stretch {
-    _Alignas(64) uint64_t words_f64[2 * STRETCH_COUNTERS];
+    alignas(64) uint64_t words_f64[2 * STRETCH_COUNTERS];
     uint32_t words_f32[4 * STRETCH_COUNTERS];
 } Stretch;
 
@@ -50,7 +50,7 @@ QUICK Longs multiply_low_vector(Longs words, uint32_t multiplier)
 QUICK void fill_vectors(uint64_t *out, uint64_t key, uint64_t counter, int vectors)
 {
     static const uint64_t steps[] = {0, 1, 2, 3, 4, 5, 6, 7};
-    Longs words[TOGETHER][4] = {0};
+    Longs words[TOGETHER][4] = {};
     UNROLLED
     for (int i = 0; i < vectors; i++) {
         words[i][0] = (Longs)load_whole(steps) + (counter + (uint64_t)i * LANES);

@@ -45,10 +45,10 @@ static void R(normal_kernel)(KERNEL_PARAMETERS)
         R(one_by_one)(KERNEL_ARGUMENTS, R(normal));
         return;
     }
-    _Alignas(64) T numbers[BLOCK_SIZE + 2 * GROUP_SIZE];
+    alignas(64) T numbers[BLOCK_SIZE + 2 * GROUP_SIZE];
     int skipped = (int)(index[0] % 2);
-    R(normal_run)
-    (numbers, numbers + 1, 2, key[0], (uint64_t)index[0] / 2, (skipped + count + 1) / 2, 1);
+    R(normal_run)(numbers, numbers + 1, 2, key[0], (uint64_t)index[0] / 2,
+                  (skipped + count + 1) / 2, 1);
     memcpy(OUTPUT(0), numbers + skipped, (size_t)count * sizeof(T));
 }
 

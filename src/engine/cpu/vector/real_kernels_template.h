@@ -56,9 +56,8 @@ QUICK void R(fused)(KERNEL_PARAMETERS, T (*quick)(T), T (*careful)(T), ScalarOp 
 }
 
 /* For those of them that decline nothing. */
-QUICK void R(total)(KERNEL_PARAMETERS, T (*quick)(T), T (*careful)(T), ScalarOp op)
+QUICK void R(total)(KERNEL_PARAMETERS, T (*quick)(T), T (*careful)(T), ScalarOp)
 {
-    (void)op;
     if (MATH_HAS_FMA)
         R(unary)(KERNEL_ARGUMENTS, quick);
     else
@@ -81,7 +80,7 @@ QUICK void R(quick_binary)(KERNEL_PARAMETERS, T (*quick)(T, T), T (*careful)(T, 
 
 QUICK void R(fused_binary)(KERNEL_PARAMETERS, T (*quick)(T, T), T (*careful)(T, T))
 {
-    R(quick_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : NULL, careful);
+    R(quick_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : nullptr, careful);
 }
 
 VECTOR R(sleef_lgamma)(VECTOR x) SLEEF_SYMBOL("lgamma");
@@ -170,7 +169,7 @@ static Kernel *R(find_chain)(Chain chain)
     case CHAIN_##name: return R(name##_kernel);
     switch (chain) {
         CHAINS(AS_CHAIN_CASE)
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
@@ -181,6 +180,6 @@ static Kernel *R(find)(ScalarOp op)
         QUICK_UNARY_OPS(AS_CASE)
         QUICK_BINARY_OPS(AS_CASE)
         SLEEF_OPS(AS_CASE)
-    default: return NULL;
+    default: return nullptr;
     }
 }

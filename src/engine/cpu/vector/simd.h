@@ -47,6 +47,18 @@ ALWAYS_INLINE Words shuffle_pair(Words low, Words high, Words sources)
 #endif
 }
 
+/* Each complex number becomes (its part `first`, its part `second`), where 0 is real and 1
+ * imaginary, and a part has `size` bytes. */
+ALWAYS_INLINE Words pick_parts(Words numbers, int size, int first, int second)
+{
+    uint32_t sources[VECTOR_SIZE / 4];
+    int words = size / 4;
+    UNROLLED
+    for (int word = 0; word < VECTOR_SIZE / 4; word++)
+        sources[word] = word + (word / words % 2 ? second - 1 : first) * words;
+    return shuffle_pair(numbers, numbers, load_whole(sources));
+}
+
 /* A Part is the first so many bytes of a register, a multiple of four. Loads clear the rest, and
  * neither loads nor stores touch memory beyond it. */
 #if defined(__AVX512F__)
@@ -111,7 +123,7 @@ ALWAYS_INLINE Words load_part(const void *source, Part part)
 {
     if (part == VECTOR_SIZE)
         return load_whole(source);
-    uint32_t words[3] = {0};
+    uint32_t words[3] = {};
     UNROLLED
     for (int index = 0; index < 3; index++)
         if (4 * index < part)

@@ -17,7 +17,7 @@ static inline V TYPED(choose)(Mask mask, V if_set, V if_clear)
 
 static inline V TYPED(magnitude)(V x)
 {
-    return (V)((Mask)x & ~(Mask)(-(V){0}));
+    return (V)((Mask)x & ~(Mask)(-(V){}));
 }
 
 static inline V TYPED(larger)(V x, V y)
@@ -77,7 +77,7 @@ static inline V TYPED(size)(E x)
 /* The divisor is first brought near 1 by a power of two, so that its square stays in range. */
 static inline E TYPED(div)(E x, E y)
 {
-    Mask exponent = (Mask)((V){0} + (REAL)INFINITY), one = (Mask)((V){0} + 1);
+    Mask exponent = (Mask)((V){} + (REAL)INFINITY), one = (Mask)((V){} + 1);
     V power = (V)(one - ((Mask)TYPED(size)(y) & exponent) + one);
     E turn = TYPED(scale)(TYPED(conj)(y), power);
     return TYPED(over)(TYPED(mul)(x, turn), TYPED(mul)(y, turn).re);
@@ -131,12 +131,12 @@ static inline E TYPED(div)(E x, E y)
 
 static inline E TYPED(constant)(double value)
 {
-    return (E){.re = (V){0} + (REAL)value};
+    return (E){.re = (V){} + (REAL)value};
 }
 
 static inline Mask TYPED(not_finite)(const E *x, int length)
 {
-    Mask found = {0};
+    Mask found = {};
     for (int at = 0; at < length; at++)
         found |= ~(TYPED(size)(x[at]) < (REAL)INFINITY);
     return found;
@@ -150,7 +150,7 @@ ALWAYS_INLINE void TYPED(load_sized)(E *to, const void *array, int64_t first, in
     const REAL *from = (const REAL *)array + first * length;
     if (count < LANES) {
         for (int at = 0; at < length; at++)
-            ((V *)to)[at] = from[at] - (V){0};
+            ((V *)to)[at] = from[at] - (V){};
         for (int lane = 1; lane < count; lane++)
             for (int at = 0; at < length; at++)
                 ((REAL *)to)[at * LANES + lane] = from[lane * length + at];

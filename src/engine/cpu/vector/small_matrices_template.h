@@ -43,10 +43,10 @@ static inline void TYPED(subtract_multiple)(E *restrict row, E factor, const E *
  * matrices in which a pivot has all but cancelled, and sets `odd` for an odd number of swaps. */
 ALWAYS_INLINE Mask TYPED(eliminate)(E *a, int n, E *x, int r, Mask *odd)
 {
-    Mask doubt = {0};
+    Mask doubt = {};
     for (int k = 0; k < n; k++) {
         E *pivot = &a[k * n + k];
-        V best = TYPED(size)(*pivot), above = {0};
+        V best = TYPED(size)(*pivot), above = {};
         for (int row = k + 1; row < n; row++) {
             V size = TYPED(size)(a[row * n + k]);
             Mask better = size > best;
@@ -70,14 +70,14 @@ ALWAYS_INLINE Mask TYPED(eliminate)(E *a, int n, E *x, int r, Mask *odd)
 
 static Mask TYPED(divide)(E *x, int r, E *a, int n)
 {
-    Mask odd = {0}, doubt = TYPED(eliminate)(a, n, x, r, &odd);
+    Mask odd = {}, doubt = TYPED(eliminate)(a, n, x, r, &odd);
     for (int k = n - 1; k >= 0; k--) {
         E pivot = a[k * n + k];
         for (int column = 0; column < r; column++) {
             E rest = x[k * r + column];
             for (int j = k + 1; j < n; j++)
                 rest = TYPED(sub)(rest, TYPED(mul)(a[k * n + j], x[j * r + column]));
-            x[k * r + column] = TYPED(add)(TYPED(div)(rest, pivot), (E){0}); /* never -0 */
+            x[k * r + column] = TYPED(add)(TYPED(div)(rest, pivot), (E){}); /* never -0 */
         }
     }
     return doubt;
@@ -112,14 +112,14 @@ ALWAYS_INLINE Mask TYPED(multiply_pivots)(E *result, const SmallBatch *batch, in
     const REAL safe = BITS == 64 ? (REAL)0x1p+500 : 0x1p+100f;
     E a[SMALL_AREA];
     TYPED(load_sized)(a, batch->a, first, n * n, count);
-    Mask odd = {0}, doubt = TYPED(not_finite)(a, n * n);
+    Mask odd = {}, doubt = TYPED(not_finite)(a, n * n);
     doubt |= TYPED(eliminate)(a, n, a, 0, &odd);
     E product = TYPED(select)(odd, TYPED(constant)(-1), TYPED(constant)(1));
     for (int k = 0; k < n; k++) {
         product = TYPED(mul)(product, a[k * n + k]);
         doubt |= ~((TYPED(size)(product) > 1 / safe) & (TYPED(size)(product) < safe));
     }
-    *result = TYPED(add)(product, (E){0});
+    *result = TYPED(add)(product, (E){});
     return doubt;
 }
 
@@ -147,9 +147,9 @@ static uint32_t TYPED(cholesky)(const SmallBatch *batch, int64_t first, int coun
     E a[SMALL_AREA];
     int n = batch->n;
     Mask doubt = TYPED(load_a)(a, batch, first, count);
-    V asymmetry = {0}, largest = {0};
+    V asymmetry = {}, largest = {};
     for (int k = 0; k < n; k++) {
-        V root = {0};
+        V root = {};
         largest = TYPED(larger)(largest, a[k * n + k].re);
         for (int row = k; row < n; row++) {
             E rest = a[row * n + k], gap = TYPED(sub)(rest, TYPED(conj)(a[k * n + row]));
@@ -161,7 +161,7 @@ static uint32_t TYPED(cholesky)(const SmallBatch *batch, int64_t first, int coun
                 for (int lane = 0; lane < LANES; lane++)
                     root[lane] = sqrt(rest.re[lane]);
             }
-            a[k * n + row] = (E){0};
+            a[k * n + row] = (E){};
             a[row * n + k] = row == k ? (E){.re = root} : TYPED(over)(rest, root);
         }
     }
@@ -169,7 +169,7 @@ static uint32_t TYPED(cholesky)(const SmallBatch *batch, int64_t first, int coun
     return TYPED(finish)(a, doubt, batch, first, count);
 }
 
-/* c = a b + base, where `base` may be c or NULL. A constant n keeps a row of c in registers. */
+/* c = a b + base, where `base` may be c or null. A constant n keeps a row of c in registers. */
 ALWAYS_INLINE void TYPED(multiply_sized)(E *c, const E *a, const E *b, const E *base, int n)
 {
     for (int row = 0; row < n; row++) {
@@ -182,7 +182,7 @@ ALWAYS_INLINE void TYPED(multiply_sized)(E *c, const E *a, const E *b, const E *
                 sums[column] =
                     TYPED(add)(sums[column], TYPED(mul)(a[row * n + k], b[k * n + column]));
         for (int column = 0; column < n; column++)
-            c[row * n + column] = TYPED(add)(sums[column], base ? base[row * n + column] : (E){0});
+            c[row * n + column] = TYPED(add)(sums[column], base ? base[row * n + column] : (E){});
     }
 }
 
@@ -202,9 +202,9 @@ static void TYPED(multiply)(E *c, const E *a, const E *b, const E *base, int n)
 
 static V TYPED(norm)(const E *a, int n)
 {
-    V norm = {0};
+    V norm = {};
     for (int row = 0; row < n; row++) {
-        V sum = {0};
+        V sum = {};
         for (int column = 0; column < n; column++)
             sum += TYPED(size)(a[row * n + column]);
         norm = TYPED(larger)(norm, sum);
@@ -219,7 +219,7 @@ static V TYPED(scaling)(E powers[][TINY_AREA], int n, Mask *doubt)
     enum { MOST_HALVINGS = BITS / 2 - 2 };
     V size = TYPED(norm)(powers[0], n);
     V square = TYPED(norm)(powers[1], n) / size, cube = TYPED(norm)(powers[2], n) / size;
-    V sixth = TYPED(norm)(powers[3], n), scale = (V){0} + 1;
+    V sixth = TYPED(norm)(powers[3], n), scale = (V){} + 1;
     for (int halvings = 0;; halvings++) {
         Mask large = (square > (REAL)TAYLOR_BOUNDS[0]) | (cube > (REAL)TAYLOR_BOUNDS[1]) |
                      (sixth > (REAL)TAYLOR_BOUNDS[2]);
@@ -240,14 +240,14 @@ static uint32_t TYPED(exponential)(const SmallBatch *batch, int64_t first, int c
     E terms[TAYLOR_TERMS][TINY_AREA];
     int n = batch->n;
     Mask doubt = TYPED(load_a)(terms[0], batch, first, count);
-    TYPED(multiply)(terms[1], terms[0], terms[0], NULL, n);
-    TYPED(multiply)(terms[2], terms[1], terms[0], NULL, n);
-    TYPED(multiply)(terms[3], terms[2], terms[2], NULL, n);
+    TYPED(multiply)(terms[1], terms[0], terms[0], nullptr, n);
+    TYPED(multiply)(terms[2], terms[1], terms[0], nullptr, n);
+    TYPED(multiply)(terms[3], terms[2], terms[2], nullptr, n);
 
     V scale = TYPED(scaling)(terms, n, &doubt), cube = scale * scale * scale;
     V scales[4] = {scale, scale * scale, cube, cube * cube};
     for (int at = 0; at < n * n; at++) {
-        E sums[TAYLOR_TERMS] = {0};
+        E sums[TAYLOR_TERMS] = {};
         for (int power = 3; power >= 0; power--) {
             E scaled = TYPED(scale)(terms[power][at], scales[power]);
             for (int term = 0; term < TAYLOR_TERMS; term++) {
@@ -269,7 +269,7 @@ static uint32_t TYPED(exponential)(const SmallBatch *batch, int64_t first, int c
     TYPED(multiply)(result, outer, inner, result, n);
 
     for (; TYPED(bits)(scale < 1); scale *= 2) {
-        TYPED(multiply)(outer, result, result, NULL, n);
+        TYPED(multiply)(outer, result, result, nullptr, n);
         for (int at = 0; at < n * n; at++)
             result[at] = TYPED(select)(scale < 1, outer[at], result[at]);
     }

@@ -43,7 +43,7 @@ ALWAYS_INLINE void turn_square(int size, Sheet target, Sheet source, int64_t lin
     Part read = part_of(length * size), written = part_of(lines * size);
     UNROLLED
     for (int line = 0; line < side; line++)
-        square[line] = line >= lines    ? (Words){0}
+        square[line] = line >= lines    ? (Words){}
                        : length == side ? load_whole(line_of(source, line))
                                         : load_part(line_of(source, line), read);
     UNROLLED

@@ -59,7 +59,7 @@ static Node *gaussian(Graph *graph, Node *x, double height)
     return node_scale(graph, node_unary(graph, OP_EXP, node_neg(graph, square(graph, x))), height);
 }
 
-/* The derivative of a unary op at x, where it has the value y. NULL if there is no rule. */
+/* The derivative of a unary op at x, where it has the value y. Null if there is no rule. */
 static Node *slope(Graph *graph, ScalarOp op, Node *x, Node *y)
 {
     switch (op) {
@@ -94,7 +94,7 @@ static Node *slope(Graph *graph, ScalarOp op, Node *x, Node *y)
     case OP_DIGAMMA: return node_unary(graph, OP_TRIGAMMA, x);
     case OP_FACTORIAL: return node_mul(graph, y, node_unary(graph, OP_DIGAMMA, plus(graph, x, 1)));
     case OP_CIS: return node_mul(graph, y, node_bare(graph, number_complex(0, 1)));
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
@@ -116,7 +116,7 @@ static Node *power_slope(Graph *graph, Node *node, int input)
     return node_mul(graph, node, node_unary(graph, OP_LOG, safe));
 }
 
-/* The derivative of a binary op by one of its inputs. NULL if there is no rule. */
+/* The derivative of a binary op by one of its inputs. Null if there is no rule. */
 static Node *partial_slope(Graph *graph, Node *node, int input)
 {
     Node *own = node->inputs[input], *other = node->inputs[1 - input];
@@ -137,7 +137,7 @@ static Node *partial_slope(Graph *graph, Node *node, int input)
     case OP_LOGADDEXP: return node_unary(graph, OP_SIGMOID, node_sub(graph, own, other));
     case OP_POLAR:
         return input == 0 ? node_unary(graph, OP_CIS, other) : slope(graph, OP_CIS, own, node);
-    default: return NULL;
+    default: return nullptr;
     }
 }
 
@@ -157,7 +157,7 @@ static Node *gradient_of_direction(Graph *graph, Node *node, Node *cotangent)
 {
     Node *turn = node_imag(graph, node_mul(graph, node_conj(graph, node), cotangent));
     Node *radius = never_zero(graph, node_abs(graph, node->inputs[0]));
-    return node_mul(graph, slope(graph, OP_CIS, NULL, node), node_div(graph, turn, radius));
+    return node_mul(graph, slope(graph, OP_CIS, nullptr, node), node_div(graph, turn, radius));
 }
 
 static Node *gradient_of_quotient(Graph *graph, Node *node, Node *cotangent, int input)
@@ -175,7 +175,8 @@ Node *gradient_of_scalar_op(Graph *graph, Node *node, Node *cotangent, int input
     case OP_NEG: return node_neg(graph, cotangent);
     case OP_DIV: return gradient_of_quotient(graph, node, cotangent, input);
     case OP_ABS: return node_mul(graph, cotangent, node_unary(graph, OP_SIGN, x));
-    case OP_SIGN: return node_is_complex(x) ? gradient_of_direction(graph, node, cotangent) : NULL;
+    case OP_SIGN:
+        return node_is_complex(x) ? gradient_of_direction(graph, node, cotangent) : nullptr;
     case OP_MAXIMUM:
     case OP_MINIMUM: return share_of_extreme(graph, node, cotangent, input);
     case OP_WHERE:
@@ -185,13 +186,13 @@ Node *gradient_of_scalar_op(Graph *graph, Node *node, Node *cotangent, int input
     case OP_FLOOR:
     case OP_CEIL:
     case OP_ROUND:
-    case OP_TRUNC: return NULL;
+    case OP_TRUNC: return nullptr;
     default: break;
     }
     if (input == 0 && (node->op == OP_REMAINDER || node->op == OP_FMOD))
         return cotangent;
     if (input == 1 && node->op == OP_COPYSIGN)
-        return NULL;
+        return nullptr;
     Node *derivative = node->input_count == 1 ? slope(graph, node->op, x, node)
                                               : partial_slope(graph, node, input);
     if (!derivative)

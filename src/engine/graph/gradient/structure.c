@@ -28,7 +28,7 @@ Node *gradient_positions(Graph *graph, Node *node)
     if (node->kind == NODE_TAKE)
         return node->inputs[1];
     if (node->kind != NODE_VIEW || only_rearranges(node))
-        return NULL;
+        return nullptr;
     View view = view_of(node);
     return node_view(graph, node_positions_like(graph, node->inputs[0]), &view);
 }
@@ -49,7 +49,7 @@ static Node *undo_rearrangement(Graph *graph, const Node *node, Node *cotangent)
             repeats |= dim_bit(index);
     }
     Node *summed = repeats ? node_sum(graph, cotangent, repeats, true) : cotangent;
-    return node_view(graph, summed, &(View){x->rank, back, NULL});
+    return node_view(graph, summed, &(View){x->rank, back, nullptr});
 }
 
 /* Gives a reduction's result, or its cotangent, the rank of its input. */

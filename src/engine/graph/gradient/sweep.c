@@ -25,7 +25,7 @@ static Node *alias(Graph *graph, Node *x)
 /* An alias of what is in memory needs no kernel. */
 static Node *share_value(Graph *graph, Node *node, Node *x)
 {
-    Tensor *value = node_is_pending(x) ? NULL : tensor_share(graph->context, x->value);
+    Tensor *value = node_is_pending(x) ? nullptr : tensor_share(graph->context, x->value);
     if (value) {
         node_join_views(node, x);
         node_complete(graph, node, value);
@@ -91,7 +91,7 @@ static void add_entry(Sweep *sweep, Node *node, bool watched)
         !memory_reserve(context, &sweep->links, &sweep->link_capacity,
                         sweep->link_count + inputs + 1, sizeof(int)))
         return;
-    Entry entry = {node, sweep->link_count, watched, watched, {NULL}};
+    Entry entry = {node, sweep->link_count, watched, watched, {nullptr}};
     for (size_t input = 0; input < inputs; input++) {
         int index = entry_of(sweep, node->inputs[input]);
         bool leads_on = index >= 0 && sweep->entries[index].on_the_way;
@@ -143,7 +143,7 @@ static Node *routine_gradient(Graph *graph, const Entry *entry, int input)
     const Primitive *primitive = entry->node->primitive;
     if (!primitive->gradient)
         return node_fail(graph, "there is no gradient for %s", primitive->name);
-    Backward backward = {entry->node, {NULL}};
+    Backward backward = {entry->node, {nullptr}};
     for (int output = 0; output < MAX_ROUTINE_OUTPUTS; output++)
         backward.cotangents[output] = entry->cotangents[output];
     return primitive->gradient(graph, &backward, input);
@@ -179,7 +179,7 @@ static void sweep_back(Sweep *sweep)
         const Entry *entry = &sweep->entries[index];
         bool reached = false;
         for (int output = 0; output < MAX_ROUTINE_OUTPUTS; output++)
-            reached |= entry->cotangents[output] != NULL;
+            reached |= entry->cotangents[output] != nullptr;
         if (!reached || entry->watched || context_interrupted(graph->context))
             continue;
         graph->context->place = entry->node->place;
@@ -210,7 +210,7 @@ void trace_pull_back(Graph *graph, const Flow *results, int result_count, Flow *
     }
     sweep_back(&sweep);
     for (int index = 0; index < watched_count; index++) {
-        Node *total = graph_failed(graph) ? NULL : sweep.entries[index].cotangents[0];
+        Node *total = graph_failed(graph) ? nullptr : sweep.entries[index].cotangents[0];
         watched[index].cotangent = total ? total : node_zeros_like(graph, watched[index].node);
     }
     free(sweep.entries);

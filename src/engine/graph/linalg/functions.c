@@ -16,7 +16,7 @@ static Node *function_gradient(Graph *graph, const Backward *backward, int input
     const Node *call = backward->node;
     Node *a = call->inputs[input], *g = backward->cotangents[0];
     if (a->count == 0)
-        return NULL;
+        return nullptr;
     Node *size_of_a = magnitude(graph, a), *size_of_g = magnitude(graph, g);
     Node *e = node_mul(graph, node_div(graph, node_adjoint(graph, g), size_of_g), size_of_a);
     Node *blocks =
@@ -36,7 +36,7 @@ Node *node_matrix_function(Graph *graph, const char *name, Node *a, Routine rout
         {"logm", ROUTINE_MATRIX_LOG, function_gradient, .may_fail = true},
     };
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_SQUARE))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_SQUARE))
         return node_poison;
     /* How far rounding may push an eigenvalue below zero, relative to the largest. */
     problem.options.tolerance =
@@ -55,7 +55,7 @@ Node *node_matrix_power(Graph *graph, const char *name, Node *a, int64_t exponen
                               &shape);
     }
     a = exponent < 0 ? node_inexact(graph, a) : a;
-    Node *square = dtype_is_inexact(a->dtype) ? node_widen(graph, a) : a, *power = NULL;
+    Node *square = dtype_is_inexact(a->dtype) ? node_widen(graph, a) : a, *power = nullptr;
     if (exponent < 0)
         square = node_inverse(graph, name, square);
     for (uint64_t bits = exponent < 0 ? -(uint64_t)exponent : (uint64_t)exponent;; bits >>= 1) {

@@ -74,7 +74,7 @@ Node *node_vector_norm(Graph *graph, Node *x, double p, DimSet dims, bool keep_d
 Node *node_matrix_norm(Graph *graph, const char *name, Node *a, MatrixNorm norm)
 {
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_ANY))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_ANY))
         return node_poison;
     if (norm.kind == NORM_FROBENIUS)
         return node_vector_norm(graph, a, 2, last_dims(a, 2), false);
@@ -94,7 +94,7 @@ Node *node_condition(Graph *graph, const char *name, Node *a, MatrixNorm norm)
 {
     bool spectral = norm.kind == NORM_INDUCED && fabs(norm.order) == 2;
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, spectral ? OUTLINE_ANY : OUTLINE_SQUARE))
+    if (!problem_pose(&problem, graph, name, a, nullptr, spectral ? OUTLINE_ANY : OUTLINE_SQUARE))
         return node_poison;
     a = problem.a;
     if (a->count == 0)

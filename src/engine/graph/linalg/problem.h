@@ -11,7 +11,7 @@
 
 typedef struct Problem {
     Graph *graph;
-    Node *a, *b;   /* in a dtype that the routines take; b may be NULL */
+    Node *a, *b;   /* in a dtype that the routines take; b may be null */
     int64_t m, n;  /* the shape of one matrix of a */
     Dtype rounded; /* what the user's operands promote to */
     LinalgOptions options;

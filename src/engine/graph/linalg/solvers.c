@@ -144,9 +144,8 @@ Node *node_least_squares(Graph *graph, const char *name, Node *a, Node *b, doubl
     return solve_system(&problem, &solve);
 }
 
-static Node *inverse_gradient(Graph *graph, const Backward *backward, int input)
+static Node *inverse_gradient(Graph *graph, const Backward *backward, int)
 {
-    (void)input;
     Node *x = backward->node;
     return node_neg(graph,
                     adjoint_times(graph, x, times_adjoint(graph, backward->cotangents[0], x)));
@@ -156,7 +155,7 @@ Node *node_inverse(Graph *graph, const char *name, Node *a)
 {
     static const Primitive inverse = {"inv", ROUTINE_INVERSE, inverse_gradient, .may_fail = true};
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_SQUARE))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_SQUARE))
         return node_poison;
     return problem_round(&problem, problem_call_for(&problem, &inverse, problem.n, problem.n));
 }
@@ -189,7 +188,7 @@ Node *node_determinant(Graph *graph, const char *name, Node *a)
     static const Primitive det = {"det", ROUTINE_DETERMINANT, determinant_gradient,
                                   .may_fail = true};
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_SQUARE))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_SQUARE))
         return node_poison;
     Part part = {problem.a->dtype};
     return problem_round(&problem, problem.n ? problem_call(&problem, &det, &part, 1)
@@ -216,10 +215,10 @@ Factors node_log_determinant(Graph *graph, const char *name, Node *a)
                                       .may_fail = true};
     Problem problem;
     Factors factors = no_factors();
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_SQUARE))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_SQUARE))
         return factors;
     Part parts[] = {{problem.a->dtype}, {dtype_to_real(problem.a->dtype)}};
-    Node *call = problem.n ? problem_call(&problem, &slogdet, parts, 2) : NULL;
+    Node *call = problem.n ? problem_call(&problem, &slogdet, parts, 2) : nullptr;
     for (int index = 0; index < 2; index++) {
         Node *result = call ? node_output(graph, call, index)
                             : problem_fill(&problem, parts[index], index == 0);

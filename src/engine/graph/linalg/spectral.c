@@ -12,7 +12,7 @@ static Factors call_spectral(const Problem *problem, const Primitive *primitive,
     Graph *graph = problem->graph;
     bool alone = extent == EXTENT_VALUES && !node_is_traced(graph, problem->a);
     Node *call =
-        problem->a->count ? problem_call(problem, primitive, parts, alone ? 1 : count) : NULL;
+        problem->a->count ? problem_call(problem, primitive, parts, alone ? 1 : count) : nullptr;
     Factors factors = no_factors();
     for (int index = 0; index < (extent == EXTENT_VALUES ? 1 : count); index++) {
         const Part *part = &parts[index];
@@ -62,9 +62,8 @@ static void require_free_phase(Graph *graph, const char *name, Node *turn, Node 
 }
 
 /* V (diag(gw) + skew(V^H gV) / (2 gaps)) V^H */
-static Node *eigh_gradient(Graph *graph, const Backward *backward, int input)
+static Node *eigh_gradient(Graph *graph, const Backward *backward, int)
 {
-    (void)input;
     Node *values = node_output(graph, backward->node, 0);
     Node *v = node_output(graph, backward->node, 1);
     Node *left = node_mul(graph, v, as_row(graph, cotangent_or_zeros(graph, backward, 0)));
@@ -82,7 +81,7 @@ Factors node_eigh(Graph *graph, const char *name, Node *a, Extent extent)
 {
     static const Primitive eigh = {"eigh", ROUTINE_EIGH, eigh_gradient, .may_fail = true};
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_SQUARE))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_SQUARE))
         return no_factors();
     problem.options.tolerance = problem_hermitian_tolerance(&problem);
     Dtype dtype = problem.a->dtype;
@@ -91,9 +90,8 @@ Factors node_eigh(Graph *graph, const char *name, Node *a, Extent extent)
 }
 
 /* V^-H (diag(gw) + (V^H gV - V^H V diag(real(V^H gV))) / conj(gaps)) V^H */
-static Node *eig_gradient(Graph *graph, const Backward *backward, int input)
+static Node *eig_gradient(Graph *graph, const Backward *backward, int)
 {
-    (void)input;
     Node *values = node_output(graph, backward->node, 0);
     Node *v = node_output(graph, backward->node, 1);
     Node *middle = node_diag_embed(graph, cotangent_or_zeros(graph, backward, 0), 0);
@@ -114,7 +112,7 @@ Factors node_eig(Graph *graph, const char *name, Node *a, Extent extent)
 {
     static const Primitive eig = {"eig", ROUTINE_EIG, eig_gradient, .may_fail = true};
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_SQUARE))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_SQUARE))
         return no_factors();
     Dtype dtype = dtype_to_complex(problem.a->dtype);
     Part parts[] = {{dtype, 1, {problem.n}}, {dtype, 2, {problem.n, problem.n}}};
@@ -167,7 +165,7 @@ Factors node_svd(Graph *graph, const char *name, Node *a, Extent extent)
 {
     static const Primitive svd = {"svd", ROUTINE_SVD, svd_gradient, .may_fail = true};
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_ANY))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_ANY))
         return no_factors();
     Dtype dtype = problem.a->dtype;
     int64_t m = problem.m, n = problem.n, k = shorter_side(a);
@@ -208,7 +206,7 @@ static Node *significant(const Problem *problem, Node *values, Cutoff cutoff)
 Node *node_matrix_rank(Graph *graph, const char *name, Node *a, Cutoff cutoff)
 {
     Problem problem;
-    if (!problem_pose(&problem, graph, name, node_detach(graph, a), NULL, OUTLINE_ANY))
+    if (!problem_pose(&problem, graph, name, node_detach(graph, a), nullptr, OUTLINE_ANY))
         return node_poison;
     Node *kept =
         significant(&problem, node_svd(graph, name, problem.a, EXTENT_VALUES).at[1], cutoff);
@@ -220,7 +218,7 @@ Node *node_matrix_rank(Graph *graph, const char *name, Node *a, Cutoff cutoff)
 static Node *pseudo_inverse_gradient(Graph *graph, const Backward *backward, int input)
 {
     if (input == 0)
-        return NULL;
+        return nullptr;
     Node *p = backward->node, *a = p->inputs[1], *g = backward->cotangents[0];
     bool wide = rows_of(a) < columns_of(a); /* then transposed, to keep the square products small */
     if (wide) {
@@ -242,7 +240,7 @@ Node *node_pseudo_inverse(Graph *graph, const char *name, Node *a, Cutoff cutoff
     static const Primitive attach = {"pinv", ROUTINE_ATTACH, pseudo_inverse_gradient,
                                      .reuse = REUSE_UPDATE};
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_ANY))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_ANY))
         return node_poison;
     Factors svd = node_svd(graph, name, node_detach(graph, problem.a), EXTENT_REDUCED);
     Node *reciprocals = node_where(graph, significant(&problem, svd.at[1], cutoff),

@@ -11,9 +11,8 @@ static Node *mirror_lower(Graph *graph, Node *x)
 }
 
 /* L^-H mirror(L^H gL) L^-1 / 2 (Murray, 2016). */
-static Node *cholesky_gradient(Graph *graph, const Backward *backward, int input)
+static Node *cholesky_gradient(Graph *graph, const Backward *backward, int)
 {
-    (void)input;
     const char *name = "the gradient of cholesky";
     Node *upper = node_adjoint(graph, backward->node);
     Node *middle = mirror_lower(graph, node_matmul(graph, upper, backward->cotangents[0]));
@@ -26,7 +25,7 @@ Node *node_cholesky(Graph *graph, const char *name, Node *a)
     static const Primitive cholesky = {"cholesky", ROUTINE_CHOLESKY, cholesky_gradient,
                                        .may_fail = true};
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_SQUARE))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_SQUARE))
         return node_poison;
     problem.options.tolerance = problem_hermitian_tolerance(&problem);
     return problem_round(&problem, problem_call_for(&problem, &cholesky, problem.n, problem.n));
@@ -54,7 +53,7 @@ static Node *lu_gradient(Graph *graph, const Backward *backward, int input)
     const Triangle l_adjoint_is = TRIANGLE_UPPER | TRIANGLE_UNIT;
     Node *a = backward->node->inputs[input], *packed = node_output(graph, backward->node, 0);
     int64_t m = rows_of(a), n = columns_of(a), k = shorter_side(a);
-    Node *g = cotangent_or_zeros(graph, backward, 0), *rest = NULL;
+    Node *g = cotangent_or_zeros(graph, backward, 0), *rest = nullptr;
     Node *square = some_rows(graph, some_columns(graph, packed, 0, k), 0, k);
     Node *l_adjoint = node_adjoint(graph, unit_lower(graph, square));
     Node *of_l = some_rows(graph, some_columns(graph, g, 0, k), 0, k), *of_u = of_l;
@@ -83,11 +82,11 @@ Factors node_lu(Graph *graph, const char *name, Node *a)
 {
     static const Primitive lu = {"lu", ROUTINE_LU, lu_gradient, .may_fail = true};
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_ANY))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_ANY))
         return no_factors();
     int64_t m = problem.m, k = shorter_side(a);
     Part parts[] = {{problem.a->dtype, 2, {m, problem.n}}, {DTYPE_INT64, 1, {m}}};
-    Node *call = k ? problem_call(&problem, &lu, parts, 2) : NULL;
+    Node *call = k ? problem_call(&problem, &lu, parts, 2) : nullptr;
     Node *packed = problem_round(&problem, call ? node_output(graph, call, 0) : problem.a);
     Node *p = call ? permutation(graph, node_output(graph, call, 1), problem.rounded)
                    : problem_round(&problem, problem_identity(&problem, m, m));
@@ -106,7 +105,7 @@ static Node *qr_gradient(Graph *graph, const Backward *backward, int input)
     Node *q = some_columns(graph, node_output(graph, backward->node, 1), 0, k);
     Node *of_r = some_rows(graph, cotangent_or_zeros(graph, backward, 0), 0, k);
     Node *of_q = determined_columns(graph, name, cotangent_or_zeros(graph, backward, 1), k);
-    Node *rest = NULL;
+    Node *rest = nullptr;
     if (n > k) {
         Node *of_rest = some_columns(graph, of_r, k, n - k);
         rest = node_matmul(graph, q, of_rest);
@@ -125,7 +124,7 @@ Factors node_qr(Graph *graph, const char *name, Node *a, Extent extent)
 {
     static const Primitive qr = {"qr", ROUTINE_QR, qr_gradient, .may_fail = true};
     Problem problem;
-    if (!problem_pose(&problem, graph, name, a, NULL, OUTLINE_ANY))
+    if (!problem_pose(&problem, graph, name, a, nullptr, OUTLINE_ANY))
         return no_factors();
     int64_t m = problem.m, inner = extent == EXTENT_COMPLETE ? m : shorter_side(a);
     Part parts[] = {{problem.a->dtype, 2, {inner, problem.n}}, {problem.a->dtype, 2, {m, inner}}};

@@ -70,9 +70,8 @@ static Buffer *pretend_to_allocate(Context *context, Device device, size_t size)
     return buffer;
 }
 
-static bool describe_launch(Context *context, Launch *launch)
+static bool describe_launch(Context *, Launch *launch)
 {
-    (void)context;
     fprintf(rehearsal.output, "  %d. fused kernel on %s, over %s%s\n", ++rehearsal.steps,
             device_text(launch->device).text,
             shape_text(launch->layout.rank, launch->layout.shape).text,
@@ -81,9 +80,8 @@ static bool describe_launch(Context *context, Launch *launch)
     return true;
 }
 
-static bool describe_routine(Context *context, const RoutineCall *call)
+static bool describe_routine(Context *, const RoutineCall *call)
 {
-    (void)context;
     const Planner *planner = rehearsal.graph->planner;
     const Node *node = planner->agenda[planner->agenda_length - 1];
     fprintf(rehearsal.output, "  %d. %s on %s%s:", ++rehearsal.steps, node->primitive->name,
@@ -101,12 +99,11 @@ static bool describe_routine(Context *context, const RoutineCall *call)
 static RoutineFunction *find_description(const RoutineCall *call)
 {
     bool offered = call->device == DEVICE_CPU || rehearsal.gpu->find_routine(call);
-    return offered ? describe_routine : NULL;
+    return offered ? describe_routine : nullptr;
 }
 
-static bool describe_transfer(Context *context, Tensor *target, const Tensor *source)
+static bool describe_transfer(Context *, Tensor *target, const Tensor *source)
 {
-    (void)context;
     fprintf(rehearsal.output, "  %d. copy %s from %s to %s\n", ++rehearsal.steps,
             size_text((double)tensor_bytes(source)).text, device_text(source->buffer->device).text,
             device_text(target->buffer->device).text);
@@ -143,7 +140,7 @@ static Node *copy_tree(Graph *graph, Copies *copies, Node *node, int depth)
         (node->kind == NODE_OUTPUT && (node->inputs[0]->value || depth + 1 == DEEPEST_SHOWN));
     Node *copy = ends ? copy_leaf(graph, node) : node_poison;
     Node **inputs =
-        ends ? NULL : memory_allocate(graph->context, (size_t)node->input_count, sizeof *inputs);
+        ends ? nullptr : memory_allocate(graph->context, (size_t)node->input_count, sizeof *inputs);
     if (inputs) {
         for (int index = 0; index < node->input_count; index++)
             inputs[index] = copy_tree(graph, copies, node->inputs[index], depth + 1);
@@ -166,7 +163,7 @@ static void print_plan(Graph *graph, Node *node, FILE *output)
     context->cpu = context->gpu = &describing_backend;
 
     const Object *mark = temporaries_mark(context);
-    Copies copies = {NULL, 0, 0};
+    Copies copies = {nullptr, 0, 0};
     graph->visit++;
     Node *copy = node_retain(copy_tree(graph, &copies, node, 0));
     free(copies.at);

@@ -44,7 +44,7 @@ static bool fetch_sources(Graph *graph, Region *region, Tensor **copies, int *co
 
 static inline int64_t *bind_address(Operand *operand, const Tensor *tensor)
 {
-    operand->data = tensor->buffer ? tensor_data(tensor) : NULL;
+    operand->data = tensor->buffer ? tensor_data(tensor) : nullptr;
     operand->origin = tensor->offset;
     return operand->strides;
 }
@@ -245,5 +245,5 @@ Tensor *planner_copy(Graph *graph, const Tensor *source, Device device)
     if (local ? copy_elements(graph, copy, source) : transfer(graph, copy, source))
         return copy;
     tensor_free(copy);
-    return NULL;
+    return nullptr;
 }

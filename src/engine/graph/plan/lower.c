@@ -75,12 +75,12 @@ static int16_t binary(Lowering *lowering, ScalarOp op, Lane lane, int16_t left, 
 
 static int16_t zero(Lowering *lowering, Lane lane)
 {
-    return emit(lowering, instruction_on(ACTION_ZERO, lane, NULL, 0), 1).re;
+    return emit(lowering, instruction_on(ACTION_ZERO, lane, nullptr, 0), 1).re;
 }
 
 static int16_t constant(Lowering *lowering, Lane lane)
 {
-    Instruction instruction = instruction_on(ACTION_CONSTANT, lane, NULL, 0);
+    Instruction instruction = instruction_on(ACTION_CONSTANT, lane, nullptr, 0);
     instruction.slot = lowering->constant_count++;
     return emit(lowering, instruction, 1).re;
 }
@@ -227,8 +227,8 @@ static Planes lower_term(Lowering *lowering, const Term *term)
         in[index] = lowering->value[term->in[index]];
     Lane plane = lane_of(dtype_to_real(term->dtype));
     switch (term->kind) {
-    case NODE_TENSOR: return emit_access(lowering, ACTION_LOAD, term, NULL, 0);
-    case TERM_POSITION: return emit_access(lowering, ACTION_POSITION, term, NULL, 0);
+    case NODE_TENSOR: return emit_access(lowering, ACTION_LOAD, term, nullptr, 0);
+    case TERM_POSITION: return emit_access(lowering, ACTION_POSITION, term, nullptr, 0);
     case NODE_TAKE: return emit_access(lowering, ACTION_GATHER, term, &in[1], 1);
     case NODE_APPLY: return lower_apply(lowering, term, in);
     case TERM_PAIRED: return lower_paired(lowering, term, in);
@@ -310,7 +310,7 @@ Program *program_lower(Context *context, const Term *terms, int count)
     Program *program =
         memory_allocate(context, 1, sizeof *program + (size_t)length * sizeof(Instruction));
     if (!program)
-        return NULL;
+        return nullptr;
     *program = (Program){lowering.plane_count, lowering.operand_count, lowering.constant_count,
                          .length = length};
     for (int index = 0; index < length; index++) {

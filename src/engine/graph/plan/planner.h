@@ -74,7 +74,7 @@ bool region_compute_into(Graph *graph, Region *region, Tensor *target, bool in_p
 /* Runs the terms on the operands as they stand. */
 bool region_launch(Graph *graph, Region *region);
 
-/* A row-major copy on `device`. Positions become elements in memory. NULL on failure. */
+/* A row-major copy on `device`. Positions become elements in memory. Null on failure. */
 Tensor *planner_copy(Graph *graph, const Tensor *source, Device device);
 
 static inline bool tensor_is_on(const Tensor *tensor, Device device)

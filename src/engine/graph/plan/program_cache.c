@@ -9,7 +9,7 @@ typedef struct CachedProgram {
     uint64_t words[];
 } CachedProgram;
 
-_Static_assert(sizeof(Term) == sizeof(uint64_t), "terms are hashed and compared as words");
+static_assert(sizeof(Term) == sizeof(uint64_t), "terms are hashed and compared as words");
 
 static uint64_t word_of(const Term *term)
 {
@@ -39,7 +39,7 @@ static Program *add(Context *context, CachedProgram **set, const Term *terms, in
     CachedProgram *cached = memory_allocate(context, 1, sizeof *cached + size);
     if (!cached || !(cached->program = program_lower(context, terms, count))) {
         free(cached);
-        return NULL;
+        return nullptr;
     }
     cached->count = count;
     memcpy(cached->words, terms, size);

@@ -12,7 +12,7 @@ const Tensor *graph_read(Graph *graph, Node *node)
 {
     node = node_settle(graph, node);
     if (!compute_for_reading(graph, node))
-        return NULL;
+        return nullptr;
     /* The reader gets a tensor of its own, as the planner may swap the node's for an equal one. */
     const Tensor *value = node->value;
     bool readable = tensor_is_on(value, DEVICE_CPU) && tensor_is_contiguous(value);
@@ -74,7 +74,7 @@ bool graph_stream(Graph *graph, Node *node, BlockConsumer *consume, void *state)
     for (; node->shape[split] <= room; split--)
         room /= node->shape[split];
     ViewAxis axes[MAX_RANK];
-    int64_t start[MAX_RANK] = {0};
+    int64_t start[MAX_RANK] = {};
     for (int dim = 0; dim < node->rank; dim++)
         axes[dim] = (ViewAxis){dim < split ? 1 : node->shape[dim], 1, dim, NO_DIM};
     do {

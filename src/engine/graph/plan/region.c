@@ -75,7 +75,7 @@ static inline int add_input(Graph *graph, Region *region, Node *x)
 
 static void add_node(Graph *graph, Region *region, Node *node)
 {
-    int cost = 0, op = 0, first = 0, in[3] = {0};
+    int cost = 0, op = 0, first = 0, in[3] = {};
     if (node->kind == NODE_APPLY) {
         op = node->op;
         cost = scalar_ops[op].cost;
@@ -162,12 +162,12 @@ static bool is_dense(const Tensor *tensor)
            tensor_is_distinct(tensor);
 }
 
-/* An input that dies with this kernel and is laid out as the result could be; or NULL. */
+/* An input that dies with this kernel and is laid out as the result could be; or null. */
 static const Tensor *find_reusable(const Graph *graph, const Region *region, const bool *outlives)
 {
     const Node *root = region->nodes[region->count - 1];
     if (region->size < WORTH_REUSING || region->keeps_sources || root->kind == NODE_REDUCE)
-        return NULL;
+        return nullptr;
     for (int index = 0; index < region->count - 1; index++) {
         const Node *x = region->nodes[index];
         if (!node_is_pending(x) && !outlives[index] && x->dtype == root->dtype &&
@@ -175,13 +175,13 @@ static const Tensor *find_reusable(const Graph *graph, const Region *region, con
             x->value->buffer->references == 1 && is_dense(x->value))
             return x->value;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Where all full-sized inputs are transposed, the result is too, so that nothing is reordered. */
 static void follow_inputs(const Region *region, Tensor *result)
 {
-    const Tensor *model = NULL;
+    const Tensor *model = nullptr;
     for (int index = 0; index < region->source_count; index++) {
         const Tensor *source = region->operands[index];
         if (region->terms[region->terms_of_operands[index]].kind != NODE_TENSOR ||
@@ -235,7 +235,7 @@ bool region_compute(Graph *graph, Region *region)
     const Tensor *reusable = find_reusable(graph, region, outlives);
     Tensor *result =
         reusable ? tensor_share(graph->context, reusable) : new_result(graph, region, root);
-    region->in_place = reusable != NULL;
+    region->in_place = reusable != nullptr;
     if (!run(graph, region, result)) {
         tensor_free(result);
         return false;

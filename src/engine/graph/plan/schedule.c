@@ -5,7 +5,7 @@
 bool graph_init(Graph *graph, Context *context)
 {
     *graph = (Graph){.context = context, .planner = memory_allocate(context, 1, sizeof(Planner))};
-    return graph->planner != NULL;
+    return graph->planner != nullptr;
 }
 
 void graph_destroy(Graph *graph)
@@ -15,7 +15,7 @@ void graph_destroy(Graph *graph)
         free(graph->planner->agenda);
     }
     free(graph->planner);
-    graph->planner = NULL;
+    graph->planner = nullptr;
 }
 
 bool planner_require(Graph *graph, Node *node)
@@ -85,7 +85,8 @@ bool graph_compute(Graph *graph, Node *const *nodes, int count)
     work_through_agenda(graph);
     for (int index = 0; index < count && !graph_failed(graph); index++) {
         Node *node = nodes[index];
-        Tensor *copy = node->value->buffer ? NULL : planner_copy(graph, node->value, node->device);
+        Tensor *copy =
+            node->value->buffer ? nullptr : planner_copy(graph, node->value, node->device);
         if (copy)
             node_replace_value(node, copy);
     }
@@ -100,6 +101,6 @@ bool graph_compute_replacing(Graph *graph, Node *node, Node *old)
     while (!planner->last->value && planner->last->kind == NODE_RESHAPE)
         planner->last = planner->last->inputs[0];
     bool computed = graph_compute(graph, &node, 1);
-    planner->last = planner->replaced = NULL;
+    planner->last = planner->replaced = nullptr;
     return computed;
 }

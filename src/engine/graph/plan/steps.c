@@ -79,7 +79,7 @@ static Tensor *window_for(Context *context, const Tensor *whole, int along, cons
 {
     Tensor *window = tensor_wrap(context, whole->buffer, whole->dtype, part->rank, part->shape);
     if (!window)
-        return NULL;
+        return nullptr;
     bool stacked = part->rank < whole->rank;
     window->offset = whole->offset + start * whole->strides[along];
     for (int dim = 0; dim < part->rank; dim++)
@@ -93,7 +93,7 @@ static void write_parts(Graph *graph, Region *region, const Node *join, const Te
     for (int index = 0; index < join->input_count && !graph_failed(graph); index++) {
         Node *part = join->inputs[index];
         Tensor *window =
-            part->count ? window_for(graph->context, whole, join->dim, part, start) : NULL;
+            part->count ? window_for(graph->context, whole, join->dim, part, start) : nullptr;
         if (window && part->kind == NODE_CONCAT && !part->value) {
             write_parts(graph, region, part, window);
         } else if (window) {
@@ -105,10 +105,10 @@ static void write_parts(Graph *graph, Region *region, const Node *join, const Te
     }
 }
 
-/* A part whose dims are out of order in memory, if all the large ones are like that; or NULL. */
+/* A part whose dims are out of order in memory, if all the large ones are like that; or null. */
 static const Tensor *transposed_part(const Node *join)
 {
-    const Tensor *model = NULL;
+    const Tensor *model = nullptr;
     for (int index = 0; index < join->input_count; index++) {
         const Node *part = join->inputs[index];
         if (part->count < join->count / 8)
@@ -116,7 +116,7 @@ static const Tensor *transposed_part(const Node *join)
         model = part->kind == NODE_CONCAT && !part->value ? transposed_part(part) : part->value;
         if (!model || !model->buffer || part->rank != join->rank ||
             model->shape[model->rank - 1] == 1 || llabs(model->strides[model->rank - 1]) <= 1)
-            return NULL;
+            return nullptr;
     }
     return model;
 }
@@ -129,7 +129,7 @@ static void step_concat(Graph *graph, Node *node)
     Tensor *whole = tensor_new(graph->context, node->device, node->dtype, node->rank, node->shape);
     if (!whole)
         return;
-    const Tensor *model = node->count > SMALL_JOIN ? transposed_part(node) : NULL;
+    const Tensor *model = node->count > SMALL_JOIN ? transposed_part(node) : nullptr;
     if (model)
         tensor_order_like(whole, model);
     write_parts(graph, &region, node, whole);
@@ -195,7 +195,7 @@ static void step_update(Graph *graph, Node *node)
         return;
     Tensor *result = claim_first(graph, node, node->device);
     region.must_fetch = true; /* a source that was a view of the base has just moved */
-    Tensor *window = result ? tensor_share(graph->context, positions->value) : NULL;
+    Tensor *window = result ? tensor_share(graph->context, positions->value) : nullptr;
     if (window) {
         window->dtype = node->dtype;
         window->buffer = buffer_retain(result->buffer);
@@ -227,19 +227,19 @@ static void place_inputs(Graph *graph, const Node *node, Invocation *invocation)
     }
 }
 
-/* The memory of a first input that dies here and has the first result's form; or NULL. */
+/* The memory of a first input that dies here and has the first result's form; or null. */
 static const Tensor *spare_input(Graph *graph, const Node *node, const Invocation *invocation)
 {
     const Node *first = node->inputs[0];
     if (node->primitive->reuse != REUSE_ALLOWED || first->dtype != node->dtype ||
         !node_same_shape(first, node))
-        return NULL;
+        return nullptr;
     if (invocation->copies[0])
         return invocation->copies[0];
     /* A routine can fail part of the way, so what a variable still holds is not offered. */
     bool spare = first->object.references == 1 && first->value->buffer->references == 1 &&
                  can_overwrite_first(graph, node, invocation->call.device);
-    return spare ? first->value : NULL;
+    return spare ? first->value : nullptr;
 }
 
 static void place_outputs(Graph *graph, const Node *node, Invocation *invocation)
@@ -291,7 +291,7 @@ static void step_routine(Graph *graph, Node *node)
     Tensor **outputs = invocation.call.outputs;
     for (int index = 0; index < node->input_count; index++)
         invocation.call.inputs[index] = node->inputs[index]->value;
-    outputs[0] = tensor_wrap(graph->context, NULL, node->dtype, node->rank, node->shape);
+    outputs[0] = tensor_wrap(graph->context, nullptr, node->dtype, node->rank, node->shape);
     int count = 1;
     for (; count < MAX_ROUTINE_OUTPUTS && state->further[count - 1]; count++)
         outputs[count] = tensor_share(graph->context, state->further[count - 1]);
@@ -302,7 +302,7 @@ static void step_routine(Graph *graph, Node *node)
         tensor_free(invocation.copies[index]);
     for (int index = 0; index < count && invocation.call.device != node->device; index++) {
         Tensor *on_host = outputs[index];
-        outputs[index] = graph_failed(graph) ? NULL : planner_copy(graph, on_host, node->device);
+        outputs[index] = graph_failed(graph) ? nullptr : planner_copy(graph, on_host, node->device);
         tensor_free(on_host);
     }
     for (int index = 1; index < count; index++) {

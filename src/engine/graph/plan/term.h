@@ -39,6 +39,6 @@ typedef struct ProgramCache {
     struct CachedProgram *sets[CACHE_SETS][CACHE_WAYS]; /* most recently added first */
 } ProgramCache;
 
-/* The program stays valid until the next lookup. NULL on failure. */
+/* The program stays valid until the next lookup. Null on failure. */
 Program *program_cache_find(Context *context, ProgramCache *cache, const Term *terms, int count);
 void program_cache_clear(ProgramCache *cache);

@@ -214,7 +214,7 @@ static CellKind classify(Dialect dialect, Cell *cell)
                                       : CELL_WORD;
 }
 
-/* The closing quote of a cell whose text begins at `text`, or NULL. */
+/* The closing quote of a cell whose text begins at `text`, or null. */
 static const char *find_closing_quote(const char *text, const char *end)
 {
     for (; (text = memchr(text, '"', (size_t)(end - text))); text += 2)
@@ -266,7 +266,7 @@ const char *cell_read_any(Dialect dialect, const char *text, const char *end, Ce
 {
     text = skip_padding(dialect.separator, text, end);
     *cell = (Cell){number_float(NAN), text, end, CELL_UNFINISHED, 0, match(text, end, "\""), true};
-    const char *quote = cell->is_quoted ? find_closing_quote(text + 1, end) : NULL;
+    const char *quote = cell->is_quoted ? find_closing_quote(text + 1, end) : nullptr;
     if (cell->is_quoted && !quote)
         return end;
     const char *inner_end =

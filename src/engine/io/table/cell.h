@@ -49,8 +49,8 @@ const char *cell_read_any(Dialect dialect, const char *text, const char *end, Ce
 
 /* Reads the cell at `text`, and returns where the next cell or line begins. A plain number that is
  * plainly ended takes the short way. */
-__attribute__((always_inline)) static inline const char *
-cell_read(Dialect dialect, const char *text, const char *end, Cell *cell)
+[[gnu::always_inline]] static inline const char *cell_read(Dialect dialect, const char *text,
+                                                           const char *end, Cell *cell)
 {
     while (text < end && *text == ' ')
         text++;

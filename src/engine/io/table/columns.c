@@ -99,7 +99,7 @@ void columns_warn_of_empty(Table *table)
 {
     for (int64_t column = 0; column < table->width; column++)
         if (table->columns[column] == COLUMN_EMPTY)
-            warn_of_column(table, column, NULL, &table->words_told);
+            warn_of_column(table, column, nullptr, &table->words_told);
 }
 
 bool columns_require_numbers(const Table *table)

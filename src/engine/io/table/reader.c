@@ -49,7 +49,7 @@ static bool store_name(Table *table, int64_t column, const Cell *cell)
     for (const char *at = cell->begin; name && at < cell->end;
          at += cell->is_quoted && *at == '"' ? 2 : 1)
         *name++ = *at;
-    return name != NULL;
+    return name != nullptr;
 }
 
 /* Reads the cell that is `offset` bytes into the row, waiting for more lines if it is in quotes. */
@@ -132,7 +132,7 @@ ALWAYS_INLINE bool take_row_quickly(Table *table, char *slot, Traits *traits)
 static bool read_row(Table *table)
 {
     Cells *cells = &table->cells;
-    Traits traits = {0};
+    Traits traits = {};
     if (!cells_have_room(cells, table->width) ||
         !take_row_quickly(table, cells_end(cells), &traits))
         return read_row_carefully(table, false);
@@ -176,9 +176,9 @@ static Table *open_table(Source *source)
     Context *context = source->graph->context;
     Survey survey;
     Table *table =
-        table_survey(source, &survey) ? memory_allocate(context, 1, sizeof *table) : NULL;
+        table_survey(source, &survey) ? memory_allocate(context, 1, sizeof *table) : nullptr;
     if (!table)
-        return NULL;
+        return nullptr;
     source->state = table;
     *table = (Table){&source->input, survey.dialect, survey.width, .line = survey.line,
                      .cells = cells_new(context, source->options.dtype)};
@@ -186,13 +186,13 @@ static Table *open_table(Source *source)
     /* Without a table in the sample, there may yet be one after it. */
     table->width += table->width == 0;
     table->columns = memory_allocate(context, (size_t)table->width, 2);
-    table->column_marks = table->columns ? table->columns + table->width : NULL;
+    table->column_marks = table->columns ? table->columns + table->width : nullptr;
     if (survey.has_header && (table->names = names_new(context, table->width))) {
         object_retain(&table->names->object);
         if (!context->failed && find_row(table))
             read_row_carefully(table, true);
     }
-    return context->failed ? NULL : table;
+    return context->failed ? nullptr : table;
 }
 
 static Node *finish(Source *source, int rank, const int64_t *shape)
@@ -235,12 +235,12 @@ Node *table_read_rows(Source *source, int64_t rows)
 {
     Table *table = source->state ? source->state : open_table(source);
     if (!table || !find_row(table) || !cells_reserve(&table->cells, table->width))
-        return NULL;
+        return nullptr;
     if (read_row(table) && rows > 1)
         read_rows(table, rows - 1, INT64_MAX);
     if (graph_failed(source->graph) ||
         (table->words_told < table->word_count && !columns_require_numbers(table)))
-        return NULL;
+        return nullptr;
     bool keeps_rows = rows != SINGLE_ROW, keeps_columns = table->width > 1;
     int64_t shape[] = {keeps_rows ? table->cells.count / table->width : 1, table->width};
     return finish(source, keeps_rows + keeps_columns, shape + !keeps_rows);
@@ -248,5 +248,5 @@ Node *table_read_rows(Source *source, int64_t rows)
 
 bool table_refill(Source *source, double *row)
 {
-    return find_row(source->state) && take_row_quickly(source->state, (char *)row, &(Traits){0});
+    return find_row(source->state) && take_row_quickly(source->state, (char *)row, &(Traits){});
 }

@@ -16,7 +16,7 @@ static void read_stretch_quickly(const Table *shared, Stretch *stretch)
     int64_t size = dtype_size(table.cells.stored), count = 0;
     char *first = cells_end(&table.cells) + stretch->first * size;
     const char *text = stretch->begin, *end = stretch->end;
-    Traits traits = {0};
+    Traits traits = {};
     for (const char *next; text < end; text = next) {
         if ((next = line_skip(table.dialect, text, end)) > text)
             continue;

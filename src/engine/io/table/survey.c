@@ -177,7 +177,7 @@ static void sample(Source *source, Reading *reading)
             continue;
         count++;
         if (source->options.streaming) {
-            reading->end = NULL;
+            reading->end = nullptr;
             choose_reading(reading, source, size, false);
             if (is_decisive(reading))
                 return;
@@ -204,7 +204,7 @@ static bool can_be_name(const Cell *cell, bool is_alone)
 static bool is_header(const Reading *reading, const Line *line)
 {
     const Line *row = model_line(reading);
-    Cell name = {0}, value = {.kind = CELL_EMPTY, .ends_row = row == line};
+    Cell name = {}, value = {.kind = CELL_EMPTY, .ends_row = row == line};
     for (const char *above = line->text, *below = row->text; !line->numbers && !name.ends_row;) {
         above = cell_read(reading->dialect, above, reading->end, &name);
         if (!value.ends_row)
@@ -235,7 +235,7 @@ static bool heads_later_row(const Reading *reading, const Line *line)
 
 static const Line *find_start(const Reading *reading)
 {
-    const Line *model = model_line(reading), *start = reading->lines, *first_doubtful = NULL;
+    const Line *model = model_line(reading), *start = reading->lines, *first_doubtful = nullptr;
     int doubtful = 0;
     for (; start < model && start->starts_with_word && !heads_later_row(reading, start) &&
            (start->width != model->width || is_padded_title(reading, start));
@@ -258,7 +258,7 @@ bool table_survey(Source *source, Survey *survey)
     skip_preamble(source, survey);
     Reading reading;
     reading.dialect.separator = 0;
-    reading.end = NULL;
+    reading.end = nullptr;
     sample(source, &reading);
     if (input->context->failed)
         return false;

@@ -23,7 +23,7 @@ typedef struct Table {
     Input *input;
     Dialect dialect;
     int64_t width;
-    Names *names; /* retained, or NULL */
+    Names *names; /* retained, or null */
     uint8_t *columns;
     uint8_t *column_marks;
     Marks marks;  /* of all columns */
@@ -71,7 +71,7 @@ typedef struct Traits {
 } Traits;
 
 /* Reads a row that has nothing to teach about the table into `slot`, and returns where it ends.
- * Gives NULL for any other row. Changes nothing in the table, so threads may call it. */
+ * Gives null for any other row. Changes nothing in the table, so threads may call it. */
 ALWAYS_INLINE const char *read_row_quickly(const Table *table, const char *text, const char *end,
                                            char *slot, Traits *traits)
 {
@@ -81,7 +81,7 @@ ALWAYS_INLINE const char *read_row_quickly(const Table *table, const char *text,
         text = cell_read(table->dialect, text, end, &cell);
         if (cell.ends_row != (column + 1 == table->width) ||
             !columns_expect(table, column, &cell) || !cells_put(&table->cells, slot, &cell.number))
-            return NULL;
+            return nullptr;
         traits->has_fraction |= cell.number.category > CATEGORY_INTEGRAL;
         traits->has_quotes |= cell.is_quoted;
     }
