@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 
 import torch
-from rows import GROUPS, SIZES, Row
+from workloads import GROUPS, SIZES, Row
 
 SECONDS, SHORTEST_SAMPLE = 0.05, 5e-4
 PROCESSES = 8  # that compile and check at once

@@ -12,7 +12,7 @@
 #include "engine/core/buffer.h"
 #include "engine/core/memory.h"
 
-// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names
+// NOLINTBEGIN(bugprone-reserved-identifier, misc-use-internal-linkage): the linker's names
 
 #define DECLARE(name) typeof(name) __real_##name, __wrap_##name
 DECLARE(malloc);
@@ -288,4 +288,4 @@ int __wrap_fclose(FILE *file)
     return is_lost ? EOF : result;
 }
 
-// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier, misc-use-internal-linkage)

@@ -63,8 +63,8 @@ static uint64_t visit_files(bool removing)
             continue;
         uint64_t digest = mix(0, entry->d_name, strlen(entry->d_name));
         char bytes[1 << 14];
-        for (size_t size; (size = fread(bytes, 1, sizeof bytes, file));)
-            digest = mix(digest, bytes, size);
+        while (!feof(file) && !ferror(file))
+            digest = mix(digest, bytes, fread(bytes, 1, sizeof bytes, file));
         fclose(file);
         sum += digest;
     }

@@ -3,6 +3,7 @@
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <cmocka.h>
@@ -40,7 +41,8 @@ static bool run(Engine *engine, const char *text)
     bool succeeded = script && engine_run(engine, script);
     script_free(script);
     FILE *nowhere = fopen("/dev/null", "we");
-    assert_non_null(nowhere);
+    if (!nowhere)
+        abort();
     engine_report(engine, nowhere, false);
     fclose(nowhere);
     return succeeded;

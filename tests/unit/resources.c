@@ -22,7 +22,7 @@ static int threads_left = CORES;
 #define SHOW_FILES(...) (files = (const char *const[]){"/proc/self/cgroup", __VA_ARGS__, nullptr})
 #define GROUPS "/sys/fs/cgroup/"
 
-// NOLINTBEGIN(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp): the linker's names
+// NOLINTBEGIN(bugprone-reserved-identifier, misc-use-internal-linkage): the linker's names
 typeof(fopen) __wrap_fopen;
 typeof(sched_getaffinity) __wrap_sched_getaffinity;
 typeof(pthread_create) __wrap_pthread_create, __real_pthread_create;
@@ -49,7 +49,7 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
     return threads_left-- > 0 ? __real_pthread_create(thread, attributes, function, argument)
                               : EAGAIN;
 }
-// NOLINTEND(bugprone-reserved-identifier, cert-dcl37-c, cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier, misc-use-internal-linkage)
 
 static size_t memory(void)
 {

@@ -24,6 +24,8 @@ bool headroom_is_limited(void)
 
 static bool can_map(size_t size)
 {
+    if (size == 0)
+        return true;
     void *pages = mmap(nullptr, size, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return pages != MAP_FAILED && munmap(pages, size) == 0;

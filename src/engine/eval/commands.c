@@ -202,7 +202,9 @@ void command_execute(Frame *frame, const Command *at)
 
 void command_undo(Frame *frame, const Command *failed)
 {
-    for (const Command *at = failed; at > frame->code->commands && (--at)->opcode != DO_COMMIT;)
+    for (const Command *at = failed; at > frame->code->commands && at[-1].opcode != DO_COMMIT;) {
+        at--;
         if (at->opcode == DO_KEEP)
             assign_at(slot_value(frame, at->left), slot_value(frame, at->target));
+    }
 }

@@ -228,7 +228,8 @@ static bool write_zip(Graph *graph, Output *output, const Member *members, int64
 static void copy_back(const Output *scratch, Output *output)
 {
     char bytes[1 << 16];
-    rewind(scratch->file);
+    if (fseeko(scratch->file, 0, SEEK_SET) != 0)
+        output_fail(scratch);
     for (size_t size = sizeof bytes; size == sizeof bytes && !output->context->failed;) {
         size = fread(bytes, 1, sizeof bytes, scratch->file);
         if (ferror(scratch->file))

@@ -14,7 +14,7 @@ static const Format *identify(Input *input, const Format *by_extension)
     if (by_extension && by_extension->is_raw)
         return by_extension;
     while (input_available(input) < LONGEST_MAGIC &&
-           !memchr(input->next, '\n', input_available(input)))
+           !(input->next && memchr(input->next, '\n', input_available(input))))
         if (!input_more(input))
             break;
     const Format *by_content = format_of_content(input->next, input_available(input));

@@ -224,7 +224,7 @@ static void draw(const Figure *figure)
     int error = ready ? run_gnuplot(descriptors, &status) : errno;
     if (error == ENOENT)
         call_fail(call, "needs the program gnuplot; on Debian or Ubuntu, install gnuplot-nox");
-    else if (error)
+    else if (error || !ready)
         call_fail(call, "cannot run gnuplot: %s", strerror(error));
     else if (!context_interrupted(call->context) && status != 0)
         relay_complaint(call, descriptors[2]);

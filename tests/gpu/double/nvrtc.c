@@ -28,6 +28,7 @@ static bool uses_real(void)
 
 static void *real_function(const char *name)
 {
+    // NOLINTNEXTLINE(clang-analyzer-optin.taint.GenericTaint): the tester names the library
     void *library = dlopen(getenv("DOUBLE_NVRTC"), RTLD_LAZY);
     if (!library)
         refuse("%s", dlerror());

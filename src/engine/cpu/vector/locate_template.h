@@ -34,7 +34,7 @@ ALWAYS_INLINE int TYPED(first_like)(const TYPE *line, int length, TYPE extreme)
 #pragma omp simd reduction(min : found)
         for (INDEX at = 0; at < count; at++) {
             TYPE value = line[first + at];
-            INDEX offered = (value == extreme) | IS_NAN(value) ? at : SEARCHED;
+            INDEX offered = ((value == extreme) | IS_NAN(value)) ? at : SEARCHED;
             found = offered < found ? offered : found;
         }
         if (found < SEARCHED || first + count == length)

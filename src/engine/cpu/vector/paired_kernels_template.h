@@ -59,7 +59,7 @@ static void R(multiply)(KERNEL_PARAMETERS)
         VECTOR crossed = R(parts_of)(z, 1, 1) * R(parts_of)(w, 1, 0);
         VECTOR product = R(parts_of)(z, 0, 0) * w + (VECTOR)((Words)crossed ^ signs);
         store_whole(out + i, (Words)product);
-        doubts |= (Words)(product - product); // NOLINT(misc-redundant-expression)
+        doubts |= (Words)(product - product);
     }
     uint32_t doubt = 0;
     for (int word = 0; word < VECTOR_SIZE / 4; word++)
