@@ -125,7 +125,10 @@ def system_library(name: str) -> str:
 
 
 def share_kernel() -> str:
-    """Makes the peers' OpenBLAS use the kernel that the system's picks, and describes that."""
+    """Makes the peers' OpenBLAS use the kernel that tcalc picks, and describes that."""
+    if "avx512f" in describe_hardware():
+        narrowed = os.environ.get("TCALC_ISA") == "avx2"
+        os.environ.setdefault("OPENBLAS_CORETYPE", "Haswell" if narrowed else "SkylakeX")
     path = system_library("libopenblas.so.0")
     version, kernel = run(["$PYTHON", "-c", DESCRIBE_OPENBLAS, path]).output.split()
     os.environ["OPENBLAS_CORETYPE"] = kernel

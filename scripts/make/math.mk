@@ -13,7 +13,11 @@ endif
 $(BUILD)/apply_kernel: $(BUILD)/scripts/tools/apply_kernel.o $(KERNEL_OBJECTS)
 	$(LINK) -o $@ $^ $(LIBRARIES)
 
-.PHONY: accuracy polynomials
+.PHONY: accuracy polynomials vector-test
+test: $(if $(TCALC_SANITIZED),,$(if $(ON_X86),vector-test))
+vector-test: $(KERNEL_OBJECTS)
+	@tests/vectorised.sh $(filter %.avx2.o,$^) && tests/vectorised.sh $(filter %.avx512.o,$^)
+
 accuracy: $(BUILD)/apply_kernel peers
 	$(PEERS_PYTHON) scripts/accuracy.py $< $(ACCURACY)
 

@@ -26,11 +26,17 @@ QUICK Z R(cis_excess)(PAIR rest)
                    R(multiply_add)(r * square, R(sin_tail)(square), rest.low));
 }
 
+/* GCC makes a test of the lowest bit a truncation to bool, which it cannot vectorise. */
+QUICK bool R(is_odd)(BITS steps)
+{
+    return steps << (WIDTH - 1) != 0;
+}
+
 QUICK Z R(cis_of_reduced)(REDUCED angle)
 {
     Z excess = R(cis_excess)(angle.rest);
     T cosine = 1 + excess.re, sine = angle.rest.high + excess.im;
-    bool odd = (angle.steps & 1) != 0;
+    bool odd = R(is_odd)(angle.steps);
     return C(make)(R(flip_by_bits)(odd ? sine : cosine, (angle.steps + 1) << (WIDTH - 2)),
                    R(flip_by_bits)(odd ? cosine : sine, angle.steps << (WIDTH - 2)));
 }
@@ -70,7 +76,7 @@ QUICK T R(quick_tan)(T x)
     REDUCED angle = R(reduce_by_quarter_turns)(LIBM(fabs)(x));
     Z excess = R(cis_excess)(angle.rest);
     PAIR cosine = R(ordered_sum)(1, excess.re), sine = R(ordered_sum)(angle.rest.high, excess.im);
-    bool odd = (angle.steps & 1) != 0;
+    bool odd = R(is_odd)(angle.steps);
     PAIR above = R(pair)(odd ? cosine.high : sine.high, odd ? cosine.low : sine.low);
     PAIR below = R(pair)(odd ? sine.high : cosine.high, odd ? sine.low : cosine.low);
     T ratio = R(pair_ratio)(above, below);
