@@ -29,6 +29,7 @@ SEARCH = {
     "torch": ["torch.linalg", "torch.fft", "torch", "torch.func", "torch.nn.functional"],
     "bare": ["bare"],
 }  # fmt: skip
+OTHER_MEANINGS = {"torch.linalg.polar", "scipy.linalg.polar"}
 MODULES = {"np": "numpy", "jnp": "jax.numpy"} | {
     name: name for name in ("scipy", "torch", "jax", "math", "cmath")
 }
@@ -55,7 +56,7 @@ def scope_for(peer: str, code: str, bound: set[str]) -> dict[str, Any]:
             continue
         for module in map(importlib.import_module, SEARCH.get(peer, [])):
             found = getattr(module, name, sys)
-            if not isinstance(found, type(sys)):
+            if not (isinstance(found, type(sys)) or f"{module.__name__}.{name}" in OTHER_MEANINGS):
                 scope[name] = found
                 break
     return scope

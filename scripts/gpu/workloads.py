@@ -90,13 +90,19 @@ GROUPS = {
         Row("z @ w", normal("zw", "S // 8, 64, 64"), BOTH, 0.95),
         Row("z @ w", normal("zw", "M // 32, 4, 4"), COMPLEX, passes=3),
     ],
-    "Fourier transforms": [
+    "transforms and filters": [
         Row("fft(z)", normal("z", "S // 2, S // 2"), COMPLEX, 0.95),
         Row("ifft(z)", normal("z", "S // 2, S // 2"), ("complex64",), 0.95),
         Row("fft(z, dim=0)", normal("z", "S // 2, S // 2"), ("complex64",), 0.95),
         Row("fft2(z)", normal("z", "S // 2, S // 2"), BOTH, 0.95),
         Row("fft(z)", normal("z", "M - 1"), ("complex64",), 0.95),
         Row("irfft(rfft(z))", normal("z", "N // 4"), target=0.95),
+        Row(
+            'convolve(z, w, "valid")',
+            normal("z", "M") | normal("w", "31"),
+            BOTH,
+            torch="conv1d(z[None], w.flip(0)[None, None])",
+        ),
     ],
     "factorisations": [
         Row("solve(z, w)", well_conditioned("", 2048), ("float32", "complex128")),

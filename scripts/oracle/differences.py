@@ -230,7 +230,7 @@ def promote_and_call(name: str, *arguments: Value, **keywords: Value) -> Value:
 
 def find(name: str) -> Function:
     """Where there are two forms, tcalc has that of torch.linalg."""
-    linalg = () if name in ("diagonal", "tensordot", "matmul") else (torch.linalg,)
+    linalg = () if name in ("diagonal", "tensordot", "matmul", "polar") else (torch.linalg,)
     places = (torch.fft, *linalg, torch, torch.func, torch.nn.functional, Tensor)
     function: Function = next(getattr(place, name) for place in places if hasattr(place, name))
     return function

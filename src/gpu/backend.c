@@ -18,8 +18,12 @@ static GpuRoutine *const routines[ROUTINE_COUNT] = {
     [ROUTINE_SEARCH] = gpu_search,
     [ROUTINE_MATMUL] = gpu_matmul,
     [ROUTINE_FFT] = gpu_fft,
+    [ROUTINE_CONVOLVE] = gpu_convolve,
     [ROUTINE_SOLVE] = gpu_solve,
     [ROUTINE_INVERSE] = gpu_solve,
+    [ROUTINE_SOLVE_TRIANGULAR] = gpu_solve_triangular,
+    [ROUTINE_DETERMINANT] = gpu_determinant,
+    [ROUTINE_LOG_DETERMINANT] = gpu_determinant,
     [ROUTINE_CHOLESKY] = gpu_cholesky,
     [ROUTINE_EIGH] = gpu_eigh,
     [ROUTINE_SVD] = gpu_svd,
@@ -36,7 +40,10 @@ static bool run_routine(Context *context, const RoutineCall *call)
 
 static RoutineFunction *find_routine(const RoutineCall *call)
 {
-    return routines[call->routine] ? run_routine : nullptr;
+    int64_t sorted = call->routine == ROUTINE_SORT      ? row_length(call->inputs[0])
+                     : call->routine == ROUTINE_SCATTER ? call->inputs[1]->count
+                                                        : 0;
+    return routines[call->routine] && sorted <= LONGEST_SORTED ? run_routine : nullptr;
 }
 
 const Backend gpu_backend = {

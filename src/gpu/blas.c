@@ -55,3 +55,11 @@ cudaDataType library_type(Dtype dtype)
     default: return CUDA_C_64F;
     }
 }
+
+const void *library_one(Dtype dtype)
+{
+    /* Aligned as complex numbers, whose first parts serve as the real ones. */
+    static const cuComplex one32 = {1, 0};
+    static const cuDoubleComplex one64 = {1, 0};
+    return dtype_to_real(dtype) == DTYPE_FLOAT64 ? (const void *)&one64 : &one32;
+}

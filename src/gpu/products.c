@@ -132,11 +132,9 @@ static void make_real(Job *job, Product *product)
 static cublasStatus_t call_gemm(cublasHandle_t handle, const Product *product, Operation of_left,
                                 Operation of_right, int64_t index, int along)
 {
-    /* Aligned as complex numbers, whose first parts serve as the real ones. */
-    static const cuComplex one32 = {1, 0};
-    static const cuDoubleComplex one64 = {1, 0}, zero = {0, 0};
+    static const cuDoubleComplex zero = {0, 0};
     bool is_double = dtype_to_real(product->dtype) == DTYPE_FLOAT64;
-    const void *one = is_double ? (const void *)&one64 : &one32;
+    const void *one = library_one(product->dtype);
     cublasComputeType_t compute = is_double ? CUBLAS_COMPUTE_64F : CUBLAS_COMPUTE_32F;
     cudaDataType type = library_type(product->left.dtype), result = library_type(product->dtype);
     int64_t m = product->columns, n = product->rows, k = product->depth;

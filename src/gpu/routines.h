@@ -9,11 +9,19 @@ typedef void GpuRoutine(Job *job, const RoutineCall *call);
 
 GpuRoutine gpu_scatter, gpu_mask_count, gpu_mask_select, gpu_mask_update;
 GpuRoutine gpu_scan, gpu_sort, gpu_search;
-GpuRoutine gpu_matmul, gpu_fft;
-GpuRoutine gpu_solve, gpu_cholesky, gpu_eigh, gpu_svd;
+GpuRoutine gpu_matmul, gpu_fft, gpu_convolve;
+GpuRoutine gpu_solve, gpu_solve_triangular, gpu_determinant, gpu_cholesky, gpu_eigh, gpu_svd;
 
-/* The running count of a mask's true elements, in scratch space. */
-int64_t *count_running(Job *job, const Tensor *mask);
+/* Sums (outer, length, inner) elements along the middle, in place. */
+void sum_running(Job *job, void *data, Dtype dtype, int64_t outer, int64_t length, int64_t inner);
 
-/* The rows of a tensor, each of `length` elements, as entries in order, in scratch space. */
-Entry *sort_entries(Job *job, const Tensor *x, int64_t length, bool descending);
+/* Indices into a sorted row have 32 bits. */
+constexpr int64_t LONGEST_SORTED = UINT32_MAX;
+
+/* The elements of a tensor of positions below `bound`, in order, in scratch space. */
+Entries sort_positions(Job *job, const Tensor *positions, int64_t bound);
+
+static inline int64_t row_length(const Tensor *x)
+{
+    return x->rank ? x->shape[x->rank - 1] : 1;
+}

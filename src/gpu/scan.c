@@ -59,10 +59,10 @@ void gpu_scan(Job *job, const RoutineCall *call)
     scan(job, arguments, reductions[options->scan], x->dtype, x->dtype);
 }
 
-int64_t *count_running(Job *job, const Tensor *mask)
+void sum_running(Job *job, void *data, Dtype dtype, int64_t outer, int64_t length, int64_t inner)
 {
-    int64_t *counts = job_scratch(job, (size_t)mask->count * sizeof *counts);
-    scan(job, (ScanArguments){tensor_data(mask), counts, nullptr, 1, mask->count, 1}, REDUCE_SUM,
-         DTYPE_BOOL, DTYPE_INT64);
-    return counts;
+    /* A job of its own frees the scratch space, as a sort asks for many of these. */
+    Job part = job_begin(job->context, job->device);
+    scan(&part, (ScanArguments){data, data, nullptr, outer, length, inner}, REDUCE_SUM, dtype, dtype);
+    job_end(&part);
 }

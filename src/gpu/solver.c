@@ -131,12 +131,12 @@ void matrices_run(Job *job, const char *kernel, Matrices matrices, double tolera
                &arguments);
 }
 
-void matrices_find_lost_pivots(Job *job, Matrices factors, int *infos)
+void matrices_test_pivots(Job *job, const char *kernel, Matrices factors, int *infos)
 {
     double epsilon = dtype_to_real(factors.dtype) == DTYPE_FLOAT32 ? FLT_EPSILON : DBL_EPSILON;
     MatrixArguments arguments = {factors.data, factors.count * factors.stride,
                                  divisor_of(factors.rows), epsilon, infos};
-    kernel_run(job, kernel_text_for("matrices", factors.dtype).text, "find_lost_pivots",
+    kernel_run(job, kernel_text_for("matrices", factors.dtype).text, kernel,
                factors.count * factors.rows, &arguments);
 }
 

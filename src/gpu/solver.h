@@ -88,8 +88,8 @@ void **matrices_list(Job *job, Matrices matrices);
 /* Runs a kernel of device/matrices.cuh on dense square matrices. */
 void matrices_run(Job *job, const char *kernel, Matrices matrices, double tolerance);
 
-/* Sets the info of each LU factorisation that has a pivot of nothing but rounding error. */
-void matrices_find_lost_pivots(Job *job, Matrices factors, int *infos);
+/* Runs one of its kernels that set the info of each matrix with a bad element on the diagonal. */
+void matrices_test_pivots(Job *job, const char *kernel, Matrices factors, int *infos);
 
 /* Refuses what the CPU would. The matrices leave the device only if one looks suspect. */
 bool solver_screen(Job *job, const RoutineCall *call);

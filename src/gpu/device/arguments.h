@@ -6,7 +6,8 @@
 #include "engine/math/portable.h"
 
 /* Every kernel runs in blocks of BLOCK threads, on a grid of one dimension. */
-enum { WARP = 32, BLOCK = 256 };
+constexpr int WARP = 32;
+constexpr int BLOCK = 256;
 
 /* For any n below 2^63, n / value is (the high half of n * multiplier, plus n) >> shift. */
 typedef struct {
@@ -58,37 +59,42 @@ typedef struct {
     int64_t wide; /* as in a Slot */
 } ScanArguments;
 
+/* A word has a bit for each of MASK_WORD rows, and a thread moves MASK_RUN elements. */
+enum { MASK_WORD = 32, MASK_RUN = 4 };
+
 typedef struct {
-    const bool *mask;
-    const int64_t *ranks; /* the running count of true elements */
+    const uint8_t *mask;
+    uint32_t *words;
+    int64_t *ranks; /* the count of true bits, up to the end of each word */
     void *all, *chosen;
-    int64_t count; /* of the elements of all rows */
+    int64_t length, count; /* of the mask, and of the elements of all rows */
     Divisor row;
 } MaskArguments;
 
-/* Keys order as unsigned integers. A thread sorts or merges SORT_RUN entries. */
-enum { SORT_RUN = 8 };
+/* A block sorts SHORT_ROW places of short rows, or a tile of a long one by DIGIT_BITS of its keys. */
+enum { SHORT_ROW = 2048, DIGIT_BITS = 8, SORT_RUN = 16, SORT_TILE = SORT_RUN * BLOCK };
 
-typedef struct __attribute__((aligned(16))) {
-    uint64_t key;
-    int64_t index;
-} Entry;
+/* Keys have the size of the elements, and order as unsigned integers. */
+typedef struct {
+    void *keys;
+    uint32_t *indices; /* within the row; null if they are not wanted */
+} Entries;
 
 typedef struct {
-    const void *elements;
-    const Entry *from;
-    Entry *to;
-    int64_t count, length; /* of the threads that have work, and of a row */
-    Divisor runs;          /* in a row */
-    int64_t merged;        /* the length of the stretches that are in order so far */
-    uint64_t flip;         /* all ones to sort downward */
+    const void *elements; /* in the first pass, which has no `from` */
+    Entries from, to;
+    uint32_t *counts; /* (rows, tiles, digits): written, then read as running along the tiles */
+    int64_t rows, length;
+    uint64_t flip;  /* all ones to sort downward */
+    uint32_t tiles; /* in a row */
+    uint32_t shift; /* of the digit; a short row has 1 << shift places */
 } SortArguments;
 
 typedef struct {
-    const void *elements; /* Null for indices */
-    const Entry *entries;
+    Entries entries;
     void *output;
     int64_t count, length, first;
+    uint64_t flip;
     Divisor stretch;
 } StretchArguments;
 
@@ -106,10 +112,21 @@ typedef struct {
     const int64_t *positions;
     const void *values;
     int64_t count, value_step;
-    uint64_t *owners;     /* for each element of the base, the last value that goes there */
-    const Entry *entries; /* the positions, in order */
-    void *totals;         /* of each SCATTER_CHUNK entries that have one position */
+    uint64_t *owners;        /* for each element of the base, the last value that goes there */
+    const int64_t *sorted;   /* the positions, in order */
+    const uint32_t *indices; /* where each of those came from */
+    void *totals;            /* of each SCATTER_CHUNK of those that are all one position */
 } ScatterArguments;
+
+typedef struct {
+    const void *signal, *taps;
+    void *output;
+    int64_t count;   /* of the outputs of all rows */
+    Divisor outputs; /* in a row */
+    int64_t length, start, tap_count;
+    int64_t tap_pitch; /* 0 if all rows share the taps */
+    int64_t repairs;   /* outputs that are finite stay */
+} ConvolveArguments;
 
 /* A batch of matrices of `side` by `side`, with `count` elements in all. */
 typedef struct {
@@ -119,6 +136,15 @@ typedef struct {
     double tolerance; /* of asymmetry, where a negative one allows any; or of a pivot */
     int32_t *flags;   /* one for all, or one for each matrix */
 } MatrixArguments;
+
+typedef struct {
+    MatrixArguments factors; /* LU, with the flags of the singular ones set */
+    const int32_t *pivots;
+    int64_t pivot_step; /* 2 if they have 64 bits */
+    void *results;
+    double *logarithms; /* if these are wanted, the results are signs */
+    int32_t *overflows; /* one for each matrix */
+} DeterminantArguments;
 
 typedef struct {
     char **list, *first;

@@ -7,6 +7,8 @@
 
 #define KERNEL extern "C" __global__ void __launch_bounds__(BLOCK)
 
+constexpr uint32_t ALL_LANES = 0xffffffff;
+
 struct Half {
     uint16_t bits;
 
@@ -62,6 +64,24 @@ template <typename Part> struct alignas(2 * sizeof(Part)) Pair {
     __forceinline__ Pair(Pair<Other> other) : re((Part)other.re), im((Part)other.im)
     {
     }
+};
+
+template <typename T> __forceinline__ bool is_finite(T x)
+{
+    return x - x == 0;
+}
+
+template <typename Part> __forceinline__ bool is_finite(Pair<Part> z)
+{
+    return is_finite(z.re) && is_finite(z.im);
+}
+
+template <int size> struct Unsigned {
+    typedef uint32_t Type;
+};
+
+template <> struct Unsigned<8> {
+    typedef uint64_t Type;
 };
 
 template <typename T, int count> struct Run {
@@ -137,7 +157,7 @@ template <typename T> __forceinline__ T exchange(T value, uint32_t bit)
     memcpy(words, &value, sizeof value);
     if (bit < WARP) {
         for (int word = 0; word < COUNT; word++)
-            words[word] = __shfl_xor_sync(0xffffffff, words[word], bit);
+            words[word] = __shfl_xor_sync(ALL_LANES, words[word], bit);
     } else {
         for (int word = 0; word < COUNT; word++)
             board[word][threadIdx.x] = words[word];

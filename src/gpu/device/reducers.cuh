@@ -111,3 +111,20 @@ template <typename T, bool greatest> struct PlaceOfExtreme {
         return replace ? right : left;
     }
 };
+
+/* Gives the total of the members before this one, and leaves that of the whole team in `total`. */
+template <typename Reducer, typename Total>
+__forceinline__ Total scan_team(Team team, Total &total)
+{
+    Total before = Reducer::identity();
+    for (uint32_t bit = team.first; bit < team.first * team.size; bit *= 2) {
+        Total other = exchange(total, bit);
+        if (threadIdx.x & bit) {
+            before = Reducer::combine(other, before);
+            total = Reducer::combine(other, total);
+        } else {
+            total = Reducer::combine(total, other);
+        }
+    }
+    return before;
+}

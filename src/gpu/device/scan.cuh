@@ -4,22 +4,6 @@
 
 typedef Reducer::Total Total;
 
-/* Gives the total of the members before this one, and leaves that of the whole team in `total`. */
-__forceinline__ Total scan_team(Team team, Total &total)
-{
-    Total before = Reducer::identity();
-    for (uint32_t bit = team.first; bit < team.first * team.size; bit *= 2) {
-        Total other = exchange(total, bit);
-        if (threadIdx.x & bit) {
-            before = Reducer::combine(other, before);
-            total = Reducer::combine(other, total);
-        } else {
-            total = Reducer::combine(total, other);
-        }
-    }
-    return before;
-}
-
 /* Reads `count` elements and keeps their running totals. */
 __forceinline__ void scan_run(const ScanArguments &arguments, Run<Total, SCAN_RUN> &totals,
                               int64_t offset, int64_t count)
@@ -80,7 +64,7 @@ KERNEL scan(const ScanArguments __grid_constant__ arguments)
         Run<Total, SCAN_RUN> totals;
         scan_run(arguments, totals, line + at * inner, count);
         Total total = totals.at[SCAN_RUN - 1];
-        Total before = Reducer::combine(carry, scan_team(team, total));
+        Total before = Reducer::combine(carry, scan_team<Reducer>(team, total));
         if (arguments.output)
             write_run(arguments, totals, before, line + at * inner, count);
         carry = Reducer::combine(carry, total);

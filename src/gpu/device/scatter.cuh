@@ -31,10 +31,9 @@ KERNEL write_sorted(const ScatterArguments __grid_constant__ arguments)
     int64_t at = thread_number();
     if (at >= arguments.count)
         return;
-    Entry entry = arguments.entries[at];
-    if (at + 1 == arguments.count || arguments.entries[at + 1].key != entry.key)
-        ((Element *)arguments.base)[arguments.positions[entry.index]] =
-            value_at(arguments, entry.index);
+    int64_t position = arguments.sorted[at];
+    if (at + 1 == arguments.count || arguments.sorted[at + 1] != position)
+        ((Element *)arguments.base)[position] = value_at(arguments, arguments.indices[at]);
 }
 
 /* For 64-bit integers, whose sums are exact in any order. */
@@ -50,7 +49,7 @@ KERNEL add_atomically(const ScatterArguments __grid_constant__ arguments)
 __forceinline__ bool begins_chunk(const ScatterArguments &arguments, int64_t at)
 {
     return at % SCATTER_CHUNK == 0 && at + SCATTER_CHUNK <= arguments.count &&
-           arguments.entries[at].key == arguments.entries[at + SCATTER_CHUNK - 1].key;
+           arguments.sorted[at] == arguments.sorted[at + SCATTER_CHUNK - 1];
 }
 
 KERNEL total_chunks(const ScatterArguments __grid_constant__ arguments)
@@ -60,24 +59,24 @@ KERNEL total_chunks(const ScatterArguments __grid_constant__ arguments)
         return;
     Total total = Reducer::identity();
     for (int64_t at = first; at < first + SCATTER_CHUNK; at++)
-        total = Reducer::combine(total, (Total)value_at(arguments, arguments.entries[at].index));
+        total = Reducer::combine(total, (Total)value_at(arguments, arguments.indices[at]));
     ((Total *)arguments.totals)[thread_number()] = total;
 }
 
 /* The first entry for a position adds them all, taking a long stretch by its chunks' totals. */
 KERNEL add_sorted(const ScatterArguments __grid_constant__ arguments)
 {
-    const Entry *entries = arguments.entries;
+    const int64_t *sorted = arguments.sorted;
     int64_t at = thread_number();
-    if (at >= arguments.count || (at > 0 && entries[at - 1].key == entries[at].key))
+    if (at >= arguments.count || (at > 0 && sorted[at - 1] == sorted[at]))
         return;
-    Element *target = (Element *)arguments.base + arguments.positions[entries[at].index];
+    Element *target = (Element *)arguments.base + sorted[at];
     Total total = (Total)*target;
-    for (uint64_t key = entries[at].key; at < arguments.count && entries[at].key == key;) {
+    for (int64_t position = sorted[at]; at < arguments.count && sorted[at] == position;) {
         bool whole = begins_chunk(arguments, at);
         total =
             Reducer::combine(total, whole ? ((const Total *)arguments.totals)[at / SCATTER_CHUNK]
-                                          : (Total)value_at(arguments, entries[at].index));
+                                          : (Total)value_at(arguments, arguments.indices[at]));
         at += whole ? SCATTER_CHUNK : 1;
     }
     *target = (Element)total;

@@ -96,5 +96,22 @@ cublasStatus_t cublasGemmEx_64(cublasHandle_t handle, cublasOperation_t transa,
                                          algo);
 }
 
+/* Replaces B by the X for which X A = B, reading one triangle of A. */
+static void divide_on_right(Matrix b, Matrix a, cublasFillMode_t uplo, cublasDiagType_t diag)
+{
+    Scalar *x = matrix_fetch(b), *triangle = matrix_fetch(a);
+    int64_t m = b.rows, n = b.columns, step = uplo == CUBLAS_FILL_MODE_UPPER ? 1 : -1;
+    int64_t first = step > 0 ? 0 : n - 1;
+    for (int64_t column = first; column >= 0 && column < n; column += step)
+        for (int64_t row = 0; row < m; row++) {
+            for (int64_t known = first; known != column; known += step)
+                x[column * m + row] -= x[known * m + row] * triangle[column * n + known];
+            if (diag == CUBLAS_DIAG_NON_UNIT)
+                x[column * m + row] /= triangle[column * n + column];
+        }
+    free(triangle);
+    matrix_put(b, x);
+}
+
 #define TYPED_TEMPLATE "cublas_typed.inc"
 #include "each_type.inc"

@@ -31,3 +31,26 @@ cublasStatus_t NAMED(cublas, getrsBatched)(cublasHandle_t handle, cublasOperatio
     *info = 0;
     return CUBLAS_STATUS_SUCCESS;
 }
+
+cublasStatus_t NAMED(cublas, trsm_v2)(cublasHandle_t handle, cublasSideMode_t side,
+                                      cublasFillMode_t uplo, cublasOperation_t trans,
+                                      cublasDiagType_t diag, int m, int n, const ELEMENT *alpha,
+                                      const ELEMENT *A, int lda, ELEMENT *B, int ldb)
+{
+    handle_use(handle, "trsm");
+    REQUIRE(side == CUBLAS_SIDE_RIGHT && trans == CUBLAS_OP_N && read_scalar(alpha, TYPE) == 1);
+    divide_on_right((Matrix){B, TYPE, m, n, ldb}, (Matrix){A, TYPE, n, n, lda}, uplo, diag);
+    return CUBLAS_STATUS_SUCCESS;
+}
+
+cublasStatus_t NAMED(cublas, trsmBatched)(cublasHandle_t handle, cublasSideMode_t side,
+                                          cublasFillMode_t uplo, cublasOperation_t trans,
+                                          cublasDiagType_t diag, int m, int n, const ELEMENT *alpha,
+                                          const ELEMENT *const A[], int lda, ELEMENT *const B[],
+                                          int ldb, int batchCount)
+{
+    for (int index = 0; index < batchCount; index++)
+        NAMED(cublas, trsm_v2)(handle, side, uplo, trans, diag, m, n, alpha,
+                               fetch_pointer(A, index), lda, fetch_pointer(B, index), ldb);
+    return CUBLAS_STATUS_SUCCESS;
+}

@@ -30,7 +30,7 @@ struct CUmod_st {
     Function functions[16];
 };
 
-typedef enum Wait { WAIT_END, WAIT_BARRIER, WAIT_SHUFFLE } Wait;
+typedef enum Wait { WAIT_END, WAIT_BARRIER, WAIT_SHUFFLE, WAIT_BALLOT } Wait;
 
 typedef struct Thread {
     void *resume[5]; /* for __builtin_setjmp, which unlike swapcontext makes no system call */
@@ -96,11 +96,14 @@ static void run_block(void)
     do {
         for (running.thread = THREADS; running.thread-- > 0;)
             switch_to(&threads[running.thread], &scheduler);
+        unsigned votes[THREADS / WARP] = {};
+        for (unsigned number = 0; number < THREADS; number++)
+            votes[number / WARP] |= (threads[number].offered & 1) << number % WARP;
         for (unsigned number = 0; number < THREADS; number++) {
             Thread *thread = &threads[number];
             if (thread->wait != threads[0].wait)
                 refuse("the threads of a block do not meet at one barrier");
-            thread->received = threads[number ^ thread->bit].offered;
+            thread->received = thread->wait == WAIT_BALLOT ? votes[number / WARP] : threads[number ^ thread->bit].offered;
         }
     } while (threads[0].wait != WAIT_END);
 }
@@ -132,6 +135,15 @@ unsigned double_shuffle(unsigned mask, unsigned word, unsigned bit)
     self->offered = word;
     self->bit = bit;
     wait_at(WAIT_SHUFFLE);
+    return self->received;
+}
+
+unsigned double_ballot(unsigned mask, bool vote)
+{
+    REQUIRE(mask == 0xffffffff);
+    Thread *self = &threads[running.thread];
+    self->offered = vote;
+    wait_at(WAIT_BALLOT);
     return self->received;
 }
 
@@ -206,7 +218,7 @@ static void *open_image(const ImageHeader *header)
 
 CUresult cuModuleLoadData(CUmodule *module, const void *image)
 {
-    enum { STATICS = 64 << 10 };
+    enum { STATICS = 128 << 10 };
     const ImageHeader *header = image;
     REQUIRE(memcmp(header->magic, IMAGE_MAGIC, sizeof header->magic) == 0);
     if (!resource_take())

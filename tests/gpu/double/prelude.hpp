@@ -19,12 +19,19 @@ extern "C" {
 #define blockIdx double_block()
 #define gridDim double_grid()
 #define __syncthreads double_barrier
+#define __syncwarp double_barrier
 #define __shfl_xor_sync double_shuffle
+#define __ballot_sync double_ballot
 #define memcpy __builtin_memcpy
 
 inline unsigned long long __umul64hi(unsigned long long left, unsigned long long right)
 {
     return (unsigned __int128)left * right >> 64;
+}
+
+inline int __popc(unsigned word)
+{
+    return word ? 1 + __popc(word & (word - 1)) : 0;
 }
 
 /* Threads take turns, so every step is atomic. */

@@ -8,3 +8,4 @@ typedef struct {
 Coordinate double_thread(void), double_block(void), double_grid(void);
 void double_barrier(void);
 unsigned double_shuffle(unsigned mask, unsigned word, unsigned bit);
+unsigned double_ballot(unsigned mask, bool vote);
