@@ -8,6 +8,8 @@ KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o
 # turn its selections back into branches.
 ifdef IS_GCC
 $(KERNEL_OBJECTS): VECTOR_FLAGS += -fno-thread-jumps -fno-tree-pre -fno-tree-sink -fno-split-paths
+# With only 16 registers, long formulas gain up to a quarter from an order that spills less.
+$(filter %.avx2.o,$(KERNEL_OBJECTS)): VECTOR_FLAGS += -fschedule-insns -fsched-pressure
 endif
 
 $(BUILD)/apply_kernel: $(BUILD)/scripts/tools/apply_kernel.o $(KERNEL_OBJECTS)

@@ -40,10 +40,11 @@ QUICK bool is_whole_exponent(C128 w)
     return (w.im == 0) & (w.re == rint(w.re)) & (fabs(w.re) < 0x1p31);
 }
 
-/* z^n from z^|n|. It declines to invert a power that has lost digits to underflow. */
+/* z^n from z^|n|. It declines to invert a power that has lost digits to underflow. The sign of
+ * a part that is zero would depend on the order of the products, so it is dropped. */
 QUICK C128 finish_whole_power(ComplexPair power, double n)
 {
-    C128 value = make_c128(power.re.high, power.im.high);
+    C128 value = make_c128(power.re.high + 0, power.im.high + 0);
     value.re = only_if_f64((n >= 0) | (larger_part_c128(value) > 0x1p-1000), value.re);
     C128 inverse = quick_div_c128(make_c128(1, 0), value);
     return make_c128(n < 0 ? inverse.re : value.re, n < 0 ? inverse.im : value.im);

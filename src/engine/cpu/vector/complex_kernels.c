@@ -14,8 +14,9 @@
     X(SINC, sinc, fused) X(LOGADDEXP, logaddexp, fused_binary)
 /* clang-format on */
 
-/* Whole powers are raised as by whole_power(), but a step at a time over a chunk of elements. */
-enum { POWER_CHUNK = 128 };
+/* Whole powers are raised as by whole_power(), but a step at a time over a chunk of elements. They
+ * are `fine` if they are kept as pairs. Plain doubles have bits to spare for powers of floats. */
+enum { POWER_CHUNK = 128, PLAIN_EXPONENTS = 1 << 20 };
 
 typedef struct Powers {
     alignas(64) double re[POWER_CHUNK], im[POWER_CHUNK]; /* the bases */
@@ -23,37 +24,52 @@ typedef struct Powers {
     double parts[4][POWER_CHUNK];
 } Powers;
 
-QUICK ComplexPair get_power(const Powers *powers, int i)
+QUICK ComplexPair get_power(const Powers *powers, int i, bool fine)
 {
-    return complex_pair(pair_f64(powers->parts[0][i], powers->parts[1][i]),
-                        pair_f64(powers->parts[2][i], powers->parts[3][i]));
+    return complex_pair(pair_f64(powers->parts[0][i], fine ? powers->parts[1][i] : 0),
+                        pair_f64(powers->parts[2][i], fine ? powers->parts[3][i] : 0));
 }
 
-QUICK void set_power(Powers *powers, int i, bool wanted, ComplexPair power)
+QUICK void set_power(Powers *powers, int i, bool fine, ComplexPair power)
 {
-    powers->parts[0][i] = where_f64(wanted, power.re.high, powers->parts[0][i]);
-    powers->parts[1][i] = where_f64(wanted, power.re.low, powers->parts[1][i]);
-    powers->parts[2][i] = where_f64(wanted, power.im.high, powers->parts[2][i]);
-    powers->parts[3][i] = where_f64(wanted, power.im.low, powers->parts[3][i]);
+    powers->parts[0][i] = power.re.high, powers->parts[2][i] = power.im.high;
+    if (fine)
+        powers->parts[1][i] = power.re.low, powers->parts[3][i] = power.im.low;
 }
 
-static void raise_powers(Powers *powers, int count)
+QUICK ComplexPair multiply_powers(ComplexPair z, ComplexPair w, bool fine)
+{
+    if (fine)
+        return complex_pair_mul(z, w);
+    return complex_pair_of(
+        quick_mul_c128(make_c128(z.re.high, z.im.high), make_c128(w.re.high, w.im.high)));
+}
+
+/* The base if the exponent has this bit, and otherwise 1. */
+QUICK ComplexPair factor_for(const Powers *powers, int i, uint64_t bit)
+{
+    bool wanted = (powers->exponents[i] & bit) != 0;
+    return complex_pair_of(
+        make_c128(where_f64(wanted, powers->re[i], 1), where_f64(wanted, powers->im[i], 0)));
+}
+
+QUICK void raise_powers(Powers *powers, int count, bool fine)
 {
     int length = padded(count, sizeof(double));
     uint64_t bits = 0;
-    for (int i = 0; i < length; i++) {
+    for (int i = 0; i < length; i++)
         bits |= powers->exponents[i];
-        set_power(powers, i, true, complex_pair_of(make_c128(1, 0)));
-    }
-    for (uint64_t bit = (uint64_t)1 << (63 - __builtin_clzll(bits | 1)); bit > 0; bit >>= 1) {
-        for (int i = 0; bits & bit && i < length; i++) {
-            ComplexPair base = complex_pair_of(make_c128(powers->re[i], powers->im[i]));
-            set_power(powers, i, powers->exponents[i] & bit,
-                      complex_pair_mul(get_power(powers, i), base));
+    uint64_t bit = (uint64_t)1 << (63 - __builtin_clzll(bits | 2));
+    for (int i = 0; i < length; i++)
+        set_power(powers, i, fine, factor_for(powers, i, bit));
+    while (bit >>= 1) {
+        for (int i = 0; i < length; i++) {
+            ComplexPair power = get_power(powers, i, fine);
+            set_power(powers, i, fine, multiply_powers(power, power, fine));
         }
-        for (int i = 0; bit > 1 && i < length; i++)
-            set_power(powers, i, true,
-                      complex_pair_mul(get_power(powers, i), get_power(powers, i)));
+        for (int i = 0; bits & bit && i < length; i++)
+            set_power(powers, i, fine,
+                      multiply_powers(get_power(powers, i, fine), factor_for(powers, i, bit), fine));
     }
 }
 

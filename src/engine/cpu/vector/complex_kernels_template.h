@@ -75,29 +75,41 @@ QUICK void R(fused_binary)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, 
     R(quick_binary)(KERNEL_ARGUMENTS, MATH_HAS_FMA ? quick : nullptr, careful);
 }
 
-/* Overwrites, in one chunk, the results whose exponent is whole. Gives whether it declined any. */
-static bool R(raise_chunk)(KERNEL_PARAMETERS, int start)
+/* Overwrites the results whose exponent is whole. Gives whether it declined any. */
+QUICK bool R(finish_powers)(KERNEL_PARAMETERS, int start, const Powers *powers, bool may_invert)
 {
     const T *x = INPUT(0), *y = INPUT(1), *n = INPUT(2), *other = INPUT(3);
     T *re = OUTPUT(0), *im = OUTPUT(1);
     x += start, y += start, n += start, other += start, re += start, im += start;
+    BITS declined = 0;
+    INDEPENDENT
+    for (int i = 0; i < padded(count, sizeof(T)); i++) {
+        Z power =
+            C(narrow)(finish_whole_power(get_power(powers, i, WIDTH == 64), may_invert ? n[i] : 0));
+        power.re = R(only_if)(WIDTH == 64 || R(abs)(n[i]) < PLAIN_EXPONENTS, power.re);
+        bool is_whole = is_whole_exponent(make_c128(n[i], other[i]));
+        re[i] = R(where)(is_whole, R(where)(n[i] == 1, x[i], power.re), re[i]);
+        im[i] = R(where)(is_whole, R(where)(n[i] == 1, y[i], power.im), im[i]);
+        declined |= C(is_finite)(power) ? 0 : (BITS)-1;
+    }
+    return declined != 0;
+}
+
+static bool R(raise_chunk)(KERNEL_PARAMETERS, int start)
+{
+    const T *x = INPUT(0), *y = INPUT(1), *n = INPUT(2), *other = INPUT(3);
+    x += start, y += start, n += start, other += start;
     Powers powers;
+    BITS signs = 0;
     for (int i = 0; i < padded(count, sizeof(T)); i++) {
         double size = is_whole_exponent(make_c128(n[i], other[i])) ? R(abs)(n[i]) : 0;
         powers.exponents[i] = bits_of_f64(size + 0x1p52) & UINT32_MAX;
         powers.re[i] = x[i], powers.im[i] = y[i];
+        signs |= R(bits_of)(n[i]);
     }
-    raise_powers(&powers, padded(count, sizeof(T)));
-    BITS declined = 0;
-    INDEPENDENT
-    for (int i = 0; i < padded(count, sizeof(T)); i++) {
-        Z power = C(narrow)(finish_whole_power(get_power(&powers, i), n[i]));
-        bool is_whole = is_whole_exponent(make_c128(n[i], other[i]));
-        re[i] = R(where)(is_whole, power.re, re[i]);
-        im[i] = R(where)(is_whole, power.im, im[i]);
-        declined |= C(is_finite)(power) ? 0 : (BITS)-1;
-    }
-    return declined != 0;
+    raise_powers(&powers, padded(count, sizeof(T)), WIDTH == 64);
+    return signs & SIGN_BIT ? R(finish_powers)(KERNEL_ARGUMENTS, start, &powers, true)
+                            : R(finish_powers)(KERNEL_ARGUMENTS, start, &powers, false);
 }
 
 QUICK void R(power)(KERNEL_PARAMETERS, Z (*quick)(Z, Z), Z (*careful)(Z, Z))
