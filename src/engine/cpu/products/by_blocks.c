@@ -155,6 +155,7 @@ static void multiply_task(const Blocking *blocking, const ProductBlock *task, in
 {
     alignas(64) char space[2 * LEFT_BLOCK];
     ProductBlock block = *task;
+    block.left_is_packed = blocking->packs_left;
     int64_t columns = least_of(task->columns, diagonal + task->rows);
     for (int64_t step = 0; step < task->depth && !interrupt_requested; step += blocking->depth) {
         block.depth = least_of(blocking->depth, task->depth - step);

@@ -31,10 +31,12 @@ static bool try_group(Shuffles *shuffles, const ProductBlock *block, int64_t gro
 
 bool product_suits_shuffles(const Product *product, const ProductBlock *block)
 {
+    /* Below AVX-512 a shuffle of two registers is three instructions, too many for one matrix. */
+    int least_group = isa_current() == ISA_AVX512 ? 1 : 2;
     Shuffles shuffles;
     return block->count >= LEAST_BATCH && block->depth <= MOST_SHUFFLE_STEPS &&
            product->left.dtype == product->dtype && runs_forwards(&block->left) &&
-           runs_forwards(&block->right) && try_group(&shuffles, block, 1);
+           runs_forwards(&block->right) && try_group(&shuffles, block, least_group);
 }
 
 static uint32_t word_at(const Matrices *matrices, int64_t matrix, int64_t row, int64_t column,

@@ -9,6 +9,7 @@
 typedef struct ProductBlock {
     int64_t rows, depth, columns, count;
     bool accumulate;
+    bool left_is_packed; /* what lies beyond it may not be mapped, and a fetch from there is slow */
     Matrices left, right, result;
 } ProductBlock;
 

@@ -18,7 +18,7 @@ static void product_block(const Product *product, ProductBlock *block)
     block->depth = product->depth;
     block->columns = product->columns;
     block->count = product->batch_rank ? product->batch_shape[product->batch_rank - 1] : 1;
-    block->accumulate = false;
+    block->accumulate = block->left_is_packed = false;
     describe_matrices(&block->left, product, &product->left, product->rows, product->depth);
     describe_matrices(&block->right, product, &product->right, product->depth, product->columns);
     block->result = (Matrices){product->result, width, size, product->rows * width, false};

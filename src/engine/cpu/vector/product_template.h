@@ -47,21 +47,21 @@ ALWAYS_INLINE Vector NAME(join)(const Vector *sums, const Vector *signs)
 ALWAYS_INLINE void NAME(tile)(const ProductBlock *block, const char *left, const char *right,
                               char *result, int rows, int vectors, Part part, const Vector *signs)
 {
-    Vector sums[MOST_ROWS][MOST_VECTORS][PARTS];
+    Vector sums[MOST_ROWS][ROW_VECTORS][PARTS];
     UNROLLED
     for (int index = 0; index < rows * vectors * PARTS; index++)
         sums[index / PARTS / vectors][index / PARTS % vectors][index % PARTS] = (Vector){};
 
-    int fetched = rows == 1 && vectors == MOST_VECTORS ? vectors : 0;
+    int fetched = rows == 1 && vectors >= MOST_VECTORS ? vectors * VECTOR_SIZE : 0;
     for (int64_t step = block->depth; step > 0; step--) {
-        Vector across[MOST_VECTORS];
+        Vector across[ROW_VECTORS];
         UNROLLED
         for (int at = 0; at < vectors; at++)
             across[at] = (Vector)(at < vectors - 1 ? load_whole(right + at * VECTOR_SIZE)
                                                    : load_part(right + at * VECTOR_SIZE, part));
         UNROLLED
-        for (int at = 0; at < fetched; at++)
-            prefetch_from(right, at * VECTOR_SIZE + BYTES_AHEAD);
+        for (int byte = 0; byte < fetched; byte += CACHE_LINE)
+            prefetch_from(right, byte + BYTES_AHEAD);
         UNROLLED
         for (int index = 0; index < rows * PARTS; index++) {
             int row = index / PARTS, half = index % PARTS;
@@ -130,10 +130,24 @@ ALWAYS_INLINE void NAME(strips)(const ProductBlock *restrict block, int64_t star
     }
 }
 
+/* A lone row needs wider tiles to keep as many sums in flight. Gives the bytes that they cover. */
+ALWAYS_INLINE int64_t NAME(wide_tiles)(const ProductBlock *restrict block, int64_t width)
+{
+    enum { VECTORS = ROW_VECTORS / PARTS, BYTES = VECTORS * VECTOR_SIZE };
+    if (VECTORS <= (int)MOST_VECTORS || block->rows > 1 || block->count > 1)
+        return 0;
+    Vector signs[2];
+    NAME(make_signs)(signs, block->left.conjugate, block->right.conjugate);
+    for (int64_t offset = 0; offset + BYTES <= width; offset += BYTES)
+        NAME(tile)(block, block->left.data, block->right.data + offset, block->result.data + offset,
+                   1, VECTORS, part_of(VECTOR_SIZE), signs);
+    return width - width % BYTES;
+}
+
 static void NAME(tiles)(const ProductBlock *restrict block)
 {
     int64_t width = block->columns * PARTS * (int64_t)sizeof(Scalar);
-    for (int64_t start = 0, end; start < width; start = end) {
+    for (int64_t start = NAME(wide_tiles)(block, width), end; start < width; start = end) {
         int64_t needed = (width - start + VECTOR_SIZE - 1) / VECTOR_SIZE;
         int64_t taken = needed >= MOST_VECTORS ? needed & -MOST_VECTORS : needed >= 2 ? 2 : 1;
         end = taken == needed ? width : start + taken * VECTOR_SIZE;
@@ -231,7 +245,7 @@ ALWAYS_INLINE void NAME(dot)(const ProductBlock *block, const char *left, const 
     Vector sums[DOT_ROWS][PARTS] = {};
     int64_t length = block->depth * PARTS * (int64_t)sizeof(Scalar), at = 0;
     int64_t stride = block->left.row_stride, step = DOT_ROWS / rows * VECTOR_SIZE;
-    int64_t ahead = rows == 1 ? BYTES_AHEAD : rows * stride;
+    int64_t ahead = block->left_is_packed ? 0 : rows == 1 ? BYTES_AHEAD : rows * stride;
     for (; at + step <= length; at += step) {
         UNROLLED
         for (int index = 0; index < DOT_ROWS; index++) {

@@ -3,6 +3,7 @@
 
 /* A tile leaves a quarter of the registers for its operands. */
 enum { ACCUMULATORS = REGISTERS * 3 / 4, MOST_VECTORS = REGISTERS / 8, MOST_ROWS = 8 };
+enum { ROW_VECTORS = REGISTERS > 16 ? MOST_VECTORS : 8 }; /* in a tile of one row */
 
 /* The processor does not fetch ahead for many runs at once, nor for loads of part of a register. */
 enum { BYTES_AHEAD = 1024, CACHE_LINE = 64 };

@@ -86,27 +86,43 @@ ALWAYS_INLINE void store_part(void *target, Part part, Words words)
 #elif defined(__AVX2__)
 #include <immintrin.h>
 
-typedef __m256i Part;
+typedef int Part;
 #define FUSED_FLOATS _mm256_fmadd_ps
 #define FUSED_DOUBLES _mm256_fmadd_pd
 
 ALWAYS_INLINE Part part_of(int64_t bytes)
 {
-    return (Part)((Words){0, 4, 8, 12, 16, 20, 24, 28} < (uint32_t)bytes);
+    return (Part)bytes;
 }
 
+/* Masked moves are slow on AMD's processors, the stores most of all, so they are a last resort. */
 ALWAYS_INLINE Words load_part(const void *source, Part part)
 {
-    return (Words)_mm256_maskload_epi32(source, part);
+    if (__builtin_expect(part == VECTOR_SIZE, true))
+        return load_whole(source);
+    if (part == VECTOR_SIZE / 2)
+        return (Words)_mm256_zextsi128_si256(_mm_loadu_si128(source));
+    Words mask = (Words){0, 4, 8, 12, 16, 20, 24, 28} < (uint32_t)part;
+    return part ? (Words)_mm256_maskload_epi32(source, (__m256i)mask) : (Words){};
 }
 
 ALWAYS_INLINE void store_part(void *target, Part part, Words words)
 {
-    /* A masked store is slow on AMD's processors. */
-    if (_mm256_movemask_epi8(part) == -1)
+    if (__builtin_expect(part == VECTOR_SIZE, true)) {
         store_whole(target, words);
-    else
-        _mm256_maskstore_epi32(target, part, (__m256i)words);
+        return;
+    }
+    __m128i rest = _mm256_castsi256_si128((__m256i)words);
+    if (part & 16) {
+        _mm_storeu_si128(target, rest);
+        rest = _mm256_extracti128_si256((__m256i)words, 1);
+    }
+    if (part & 8) {
+        _mm_storeu_si64((char *)target + (part & 16), rest);
+        rest = _mm_unpackhi_epi64(rest, rest);
+    }
+    if (part & 4)
+        _mm_storeu_si32((char *)target + (part & 24), rest);
 }
 
 #else

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { LINES_AHEAD = 32, BYTES_AHEAD = 2048, LONGEST_DEALT = 4 };
+enum { LINES_AHEAD = 32, BYTES_AHEAD = 2048, FAR_APART = 8192, LONGEST_DEALT = 4 };
 
 /* The part of a sheet from an even line on, less `skipped` bytes of each line. */
 ALWAYS_INLINE Sheet corner_of(Sheet sheet, uint64_t line, int64_t skipped)
@@ -25,14 +25,20 @@ ALWAYS_INLINE void turn_squares(int size, Sheet target, Sheet source, int64_t li
     int side = VECTOR_SIZE / size;
     bool by_source = length <= lines;
     int64_t longer = by_source ? lines : length, shorter = by_source ? length : lines;
-    int64_t ahead = LINES_AHEAD / 2 * (by_source ? source.pitch : target.pitch);
+    int64_t pitch = by_source ? source.pitch : target.pitch, ahead = LINES_AHEAD / 2 * pitch;
     ahead = (llabs(ahead) < BYTES_AHEAD ? BYTES_AHEAD : ahead) + VECTOR_SIZE - 1;
     for (int64_t outer = 0; outer < longer; outer += side) {
+        /* Past the last of lines that lie far apart there may be no memory, and a fetch from there
+         * is slow. What comes next is more likely the rest of the first lines. */
+        bool wraps = llabs(pitch) > FAR_APART && outer + LINES_AHEAD >= longer;
+        int64_t skip = wraps ? shorter * size + (outer + LINES_AHEAD) % longer / 2 * pitch -
+                                   outer / 2 * pitch
+                             : ahead;
         for (int64_t inner = 0; inner < shorter; inner += side) {
             int64_t line = by_source ? outer : inner, at = by_source ? inner : outer;
             Sheet from = corner_of(source, line, at * size),
                   to = corner_of(target, at, line * size);
-            fetch_square(by_source ? from : to, side, ahead);
+            fetch_square(by_source ? from : to, side, skip);
             if (line + side <= lines && at + side <= length)
                 turn_square(size, to, from, side, side);
             else
