@@ -147,6 +147,7 @@ static void stretches_are_stable_on_any_number_of_threads(void **)
         SortOptions options = {.descending = kind & 1, .indices = kind & 2};
         check_routine(1 + kind % 3, length, options, length);
         check_routine(3, length, options, 1 + length / 100);
+        check_routine(2, length, options, least_of(length, 7));
         options.first = length / 2;
         check_routine(1, length, options, 1 + length / 50);
     }

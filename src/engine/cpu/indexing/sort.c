@@ -183,6 +183,13 @@ static void order_members(Work *work)
     settle(work, begin, end);
 }
 
+/* One thread's single pass beats the several of a partial sort, unless many threads share those. */
+static bool wants_leaders(const SortJob *job)
+{
+    return job->options->indices && job->options->first == 0 && job->wanted <= MOST_LEADERS &&
+           job->length >= 16 * job->wanted * job->wanted && job->threads <= 4;
+}
+
 static void sort_row(const void *state, int64_t row, int thread)
 {
     const SortJob *job = state;
@@ -195,6 +202,9 @@ static void sort_row(const void *state, int64_t row, int thread)
                  target,      job->length,
                  first,       first + job->wanted,
                  job->threads};
+    if (wants_leaders(job) && job->kernels->pick_leaders(&job->keying, source, job->length,
+                                                         (int64_t *)target, (int)job->wanted))
+        return;
     if (job->options->indices) {
         order_members(&work);
         if (job->scratch)

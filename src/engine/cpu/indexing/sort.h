@@ -33,6 +33,8 @@ typedef struct Members {
     bool listed;
 } Members;
 
+enum { MOST_LEADERS = 16 };
+
 /* The loops for one width of key. Stretches run from `begin` up to `end`. */
 typedef struct KeyKernels {
     void (*encode)(const Keying *keying, const void *values, void *keys, int64_t begin,
@@ -50,6 +52,11 @@ typedef struct KeyKernels {
     /* Puts a stretch in order, with no greater key before it and no lesser one after. With `spawns`
      * it leaves OpenMP tasks to wait for. Gives up at an interrupt. */
     void (*sort)(void *keys, int64_t count, int64_t begin, int64_t end, bool spawns);
+
+    /* The indices of the first few elements of a row's order, in one pass. Gives up, with false,
+     * where the lead changes too often, as in a row that runs the other way. */
+    bool (*pick_leaders)(const Keying *keying, const void *row, int64_t length, int64_t *indices,
+                         int wanted);
 
     /* For each of `count` values, how many of `length` sorted elements come before it. */
     void (*search)(const Keying *keying, const void *sorted, int64_t length, const void *values,

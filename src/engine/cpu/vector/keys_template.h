@@ -67,6 +67,37 @@ static void pack(const Members *members, const Packing *packing, int64_t begin, 
         pack_slots(*members, *packing, begin, end, false);
 }
 
+/* Keeps the leaders in order, and looks closely only at the groups that have a key to beat them. */
+static bool pick_leaders(const Keying *given, const void *row, int64_t length, int64_t *indices,
+                         int wanted)
+{
+    enum { GROUP = 32 };
+    Keying keying = *given;
+    Key leaders[MOST_LEADERS];
+    int held = 0;
+    int64_t patience = 8 * wanted + length / 128;
+    for (int64_t first = 0; first < length; first += GROUP) {
+        const Key *group = (const Key *)row + first;
+        int count = (int)least_of(GROUP, length - first);
+        Key beaten = held < wanted || count < GROUP, last = beaten ? 0 : leaders[held - 1];
+        for (int at = 0; count == GROUP && at < GROUP; at++)
+            beaten |= key_of(group[at], &keying) < last ? -1 : 0;
+        for (int at = 0; beaten && at < count; at++) {
+            Key key = key_of(group[at], &keying);
+            if (held == wanted && key >= leaders[held - 1])
+                continue;
+            if (patience-- == 0)
+                return false;
+            held += held < wanted;
+            int place = held - 1;
+            for (; place > 0 && key < leaders[place - 1]; place--)
+                leaders[place] = leaders[place - 1], indices[place] = indices[place - 1];
+            leaders[place] = key, indices[place] = first + at;
+        }
+    }
+    return true;
+}
+
 /* Bisects for many values in step, without branches, so that their loads overlap. */
 static void search(const Keying *given, const void *sorted, int64_t length, const void *values,
                    int64_t *places, int64_t count, bool right)
@@ -93,4 +124,4 @@ static void search(const Keying *given, const void *sorted, int64_t length, cons
     }
 }
 
-const KeyKernels ISA_NAME(TABLE) = {encode, decode, measure, pack, partition, sort, search};
+const KeyKernels ISA_NAME(TABLE) = {encode, decode, measure, pack, partition, sort, pick_leaders, search};
