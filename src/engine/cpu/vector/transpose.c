@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { LINES_AHEAD = 32, BYTES_AHEAD = 2048, FAR_APART = 8192, LONGEST_DEALT = 4 };
+enum { LINES_AHEAD = 32, BYTES_AHEAD = 2048, FAR_APART = 256, LONGEST_DEALT = 4 };
 
 /* The part of a sheet from an even line on, less `skipped` bytes of each line. */
 ALWAYS_INLINE Sheet corner_of(Sheet sheet, uint64_t line, int64_t skipped)
