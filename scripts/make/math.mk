@@ -8,6 +8,8 @@ KERNEL_OBJECTS := $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o
 # turn its selections back into branches.
 ifdef IS_GCC
 $(KERNEL_OBJECTS): VECTOR_FLAGS += -fno-thread-jumps -fno-tree-pre -fno-tree-sink -fno-split-paths
+# A reduction's sums must stay in registers, which a loop split in two would index.
+$(foreach isa,$(ISAS),$(BUILD)/src/engine/cpu/vector/merge.$(isa).o): VECTOR_FLAGS += -fno-split-loops
 # With only 16 registers, long formulas gain up to a quarter from an order that spills less.
 $(filter %.avx2.o,$(KERNEL_OBJECTS)): VECTOR_FLAGS += -fschedule-insns -fsched-pressure
 endif

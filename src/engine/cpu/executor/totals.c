@@ -130,7 +130,9 @@ static Lines rows_of_tile(const Totals *totals, Worker *worker)
         Tile tile = worker_tile(worker, intake->slot, totals->in_sizes[0]);
         rows.start.first = tile.data;
         rows.pitch = tile.row_stride;
-        rows.ahead = totals->ahead;
+        /* Past the tensor there may be no memory, and a fetch from there is slow. */
+        int64_t rest = worker->job->ends[intake->slot] - worker->cursor.offsets[intake->slot];
+        rows.ahead = 2 * totals->ahead <= rest * totals->in_sizes[0] ? totals->ahead : 0;
     } else {
         worker_run_tile(worker);
         rows.start.first = worker->planes[intake->planes[0]];

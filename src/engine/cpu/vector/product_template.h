@@ -53,6 +53,7 @@ ALWAYS_INLINE void NAME(tile)(const ProductBlock *block, const char *left, const
         sums[index / PARTS / vectors][index / PARTS % vectors][index % PARTS] = (Vector){};
 
     int fetched = rows == 1 && vectors >= MOST_VECTORS ? vectors * VECTOR_SIZE : 0;
+    int ahead = block->rows == 1 ? BYTES_AHEAD : 0;
     for (int64_t step = block->depth; step > 0; step--) {
         Vector across[ROW_VECTORS];
         UNROLLED
@@ -61,7 +62,7 @@ ALWAYS_INLINE void NAME(tile)(const ProductBlock *block, const char *left, const
                                                    : load_part(right + at * VECTOR_SIZE, part));
         UNROLLED
         for (int byte = 0; byte < fetched; byte += CACHE_LINE)
-            prefetch_from(right, byte + BYTES_AHEAD);
+            prefetch_from(right, byte + ahead);
         UNROLLED
         for (int index = 0; index < rows * PARTS; index++) {
             int row = index / PARTS, half = index % PARTS;
