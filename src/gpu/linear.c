@@ -1,5 +1,5 @@
-/* Linear systems, inverses, determinants and Cholesky factors. Many small matrices go to a batched function, and
- * others to cuSOLVER one by one. */
+/* Linear systems, inverses, determinants and Cholesky factors. Many small matrices go to a batched
+ * function, and others to cuSOLVER one by one. */
 #include "gpu/kernel.h"
 #include "gpu/kernel_text.h"
 #include "gpu/routines.h"
@@ -48,10 +48,10 @@ static void factor_each(Job *job, Factors *factors)
                                                            &work.host_size));
     workspace_take(job, &work);
     for (int64_t index = 0; solver_share(job, a, index, 1); index++)
-        solver_check(job, cusolver.cusolverDnXgetrf(
-                              solver->handle, solver->parameters, n, n, type, matrices_at(a, index),
-                              n, pivots + index * n, type, work.device, work.device_size, work.host,
-                              work.host_size, factors->infos + index));
+        solver_check(job, cusolver.cusolverDnXgetrf(solver->handle, solver->parameters, n, n, type,
+                                                    matrices_at(a, index), n, pivots + index * n,
+                                                    type, work.device, work.device_size, work.host,
+                                                    work.host_size, factors->infos + index));
     workspace_free(job, &work);
 }
 
@@ -85,11 +85,11 @@ static void substitute_each(Job *job, const Factors *factors, Matrices b)
     const Solver *solver = solver_open(job);
     cudaDataType type = library_type(b.dtype);
     for (int64_t index = 0; solver_share(job, b, index, 1); index++)
-        solver_check(job, cusolver.cusolverDnXgetrs(
-                              solver->handle, solver->parameters, CUBLAS_OP_T, n, b.columns, type,
-                              matrices_at(factors->lu, index), n,
-                              (int64_t *)factors->pivots + index * n, type, matrices_at(b, index), n,
-                              bad_argument));
+        solver_check(job,
+                     cusolver.cusolverDnXgetrs(solver->handle, solver->parameters, CUBLAS_OP_T, n,
+                                               b.columns, type, matrices_at(factors->lu, index), n,
+                                               (int64_t *)factors->pivots + index * n, type,
+                                               matrices_at(b, index), n, bad_argument));
 }
 
 /* Without a right-hand side, it inverts. */
@@ -189,14 +189,14 @@ void gpu_solve_triangular(Job *job, const RoutineCall *call)
     void **a_list = matrices_list(job, a), **x_list = matrices_list(job, x);
     cublasHandle_t handle = cublas_handle(job);
     for (int64_t first = 0; (share = solver_share(job, a, first, most)); first += share)
-        cublas_check(job, share > 1 ? BY_DTYPE(a.dtype, cublas.cublas, trsmBatched, handle,
-                                               CUBLAS_SIDE_RIGHT, fill, CUBLAS_OP_N, diagonal, r, n,
-                                               one, (void *)(a_list + first), n,
-                                               (void *)(x_list + first), r, share)
-                                    : BY_DTYPE(a.dtype, cublas.cublas, trsm_v2, handle,
-                                               CUBLAS_SIDE_RIGHT, fill, CUBLAS_OP_N, diagonal, r, n,
-                                               one, matrices_at(a, first), n, matrices_at(x, first),
-                                               r));
+        cublas_check(job,
+                     share > 1
+                         ? BY_DTYPE(a.dtype, cublas.cublas, trsmBatched, handle, CUBLAS_SIDE_RIGHT,
+                                    fill, CUBLAS_OP_N, diagonal, r, n, one,
+                                    (void *)(a_list + first), n, (void *)(x_list + first), r, share)
+                         : BY_DTYPE(a.dtype, cublas.cublas, trsm_v2, handle, CUBLAS_SIDE_RIGHT,
+                                    fill, CUBLAS_OP_N, diagonal, r, n, one, matrices_at(a, first),
+                                    n, matrices_at(x, first), r));
     infos_check(job, call, infos, DEFECT_SINGULAR);
 }
 

@@ -63,6 +63,7 @@ void sum_running(Job *job, void *data, Dtype dtype, int64_t outer, int64_t lengt
 {
     /* A job of its own frees the scratch space, as a sort asks for many of these. */
     Job part = job_begin(job->context, job->device);
-    scan(&part, (ScanArguments){data, data, nullptr, outer, length, inner}, REDUCE_SUM, dtype, dtype);
+    scan(&part, (ScanArguments){data, data, nullptr, outer, length, inner}, REDUCE_SUM, dtype,
+         dtype);
     job_end(&part);
 }

@@ -25,8 +25,8 @@ static char changed_path[PATH_MAX];    /* of a change that is still to be report
 static void cover(const Mapping *mapping, int flags, int descriptor)
 {
     // NOLINTNEXTLINE(bugprone-unused-return-value): a signal handler has no other remedy
-    mmap(mapping->buffer.data, mapping->buffer.size, PROT_READ,
-               MAP_FIXED | MAP_PRIVATE | flags, descriptor, 0);
+    mmap(mapping->buffer.data, mapping->buffer.size, PROT_READ, MAP_FIXED | MAP_PRIVATE | flags,
+         descriptor, 0);
 }
 
 static void on_bus_error(int number, siginfo_t *information, void *)

@@ -71,7 +71,8 @@ typedef struct {
     Divisor row;
 } MaskArguments;
 
-/* A block sorts SHORT_ROW places of short rows, or a tile of a long one by DIGIT_BITS of its keys. */
+/* A block sorts SHORT_ROW places of short rows, or a tile of a long one by DIGIT_BITS of its keys.
+ */
 enum { SHORT_ROW = 2048, DIGIT_BITS = 8, SORT_RUN = 16, SORT_TILE = SORT_RUN * BLOCK };
 
 /* Keys have the size of the elements, and order as unsigned integers. */

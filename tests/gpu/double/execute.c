@@ -103,7 +103,8 @@ static void run_block(void)
             Thread *thread = &threads[number];
             if (thread->wait != threads[0].wait)
                 refuse("the threads of a block do not meet at one barrier");
-            thread->received = thread->wait == WAIT_BALLOT ? votes[number / WARP] : threads[number ^ thread->bit].offered;
+            thread->received = thread->wait == WAIT_BALLOT ? votes[number / WARP]
+                                                           : threads[number ^ thread->bit].offered;
         }
     } while (threads[0].wait != WAIT_END);
 }

@@ -68,8 +68,9 @@ QUICK void raise_powers(Powers *powers, int count, bool fine)
             set_power(powers, i, fine, multiply_powers(power, power, fine));
         }
         for (int i = 0; bits & bit && i < length; i++)
-            set_power(powers, i, fine,
-                      multiply_powers(get_power(powers, i, fine), factor_for(powers, i, bit), fine));
+            set_power(
+                powers, i, fine,
+                multiply_powers(get_power(powers, i, fine), factor_for(powers, i, bit), fine));
     }
 }
 

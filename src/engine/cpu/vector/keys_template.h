@@ -124,4 +124,5 @@ static void search(const Keying *given, const void *sorted, int64_t length, cons
     }
 }
 
-const KeyKernels ISA_NAME(TABLE) = {encode, decode, measure, pack, partition, sort, pick_leaders, search};
+const KeyKernels ISA_NAME(TABLE) = {encode,    decode, measure,      pack,
+                                    partition, sort,   pick_leaders, search};

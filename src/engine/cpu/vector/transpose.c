@@ -31,9 +31,9 @@ ALWAYS_INLINE void turn_squares(int size, Sheet target, Sheet source, int64_t li
         /* Past the last of lines that lie far apart there may be no memory, and a fetch from there
          * is slow. What comes next is more likely the rest of the first lines. */
         bool wraps = llabs(pitch) > FAR_APART && outer + LINES_AHEAD >= longer;
-        int64_t skip = wraps ? shorter * size + (outer + LINES_AHEAD) % longer / 2 * pitch -
-                                   outer / 2 * pitch
-                             : ahead;
+        int64_t skip =
+            wraps ? shorter * size + (outer + LINES_AHEAD) % longer / 2 * pitch - outer / 2 * pitch
+                  : ahead;
         for (int64_t inner = 0; inner < shorter; inner += side) {
             int64_t line = by_source ? outer : inner, at = by_source ? inner : outer;
             Sheet from = corner_of(source, line, at * size),
