@@ -67,7 +67,7 @@ void gpu_mask_count(Job *job, const RoutineCall *call)
     Sketch sketch = {.layout = {1, {mask->count}, dim_bit(0)}};
     Planes truths = sketch_load(&sketch, DTYPE_BOOL, tensor_data(mask), (int64_t[]){1}, false);
     sketch_sum(&sketch, sketch_apply(&sketch, OP_TO_I64, truths, nullptr),
-               tensor_data(call->outputs[0]), (int64_t[]){});
+               tensor_data(call->outputs[0]), (int64_t[]){0});
     sketch_run(job, &sketch);
 }
 
