@@ -105,8 +105,7 @@ def agreement(
         allowed += 8 * step * floor * math.sqrt(program.largest)
     if "complex" in dtype:  # there is one complex infinity, however it is spelt
         same = same | (~np.isfinite(got) & ~np.isfinite(want))
-    same = same | (abs(got - want) <= allowed)
-    return same
+    return np.asarray(same | (abs(got - want) <= allowed), dtype=bool)
 
 
 def is_excused(program: Program, complaint: str) -> bool:

@@ -2,6 +2,8 @@
  * that a warp's accesses fall together, and shares a reduction among threads and blocks. */
 #include "gpu/launch.h"
 
+#include <assert.h>
+
 #include "engine/core/memory.h"
 #include "gpu/kernel.h"
 #include "gpu/kernel_text.h"
@@ -110,6 +112,7 @@ static int add_axes(Walk *walk, const Layout *layout, DimSet axes, int width)
 
 static void plan(Walk *walk, const Layout *layout, const Packing *packing)
 {
+    assert(layout->rank > 0);
     Geometry *geometry = &walk->geometry;
     *geometry = (Geometry){.kept = 1, .reduced = 1, .column_step = 1, .splits = 1};
     geometry->columns = layout->shape[layout->rank - 1];
