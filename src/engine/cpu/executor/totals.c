@@ -122,6 +122,17 @@ static void merge(const Totals *totals, Merge *loop, Pair set, Lines lines)
     }
 }
 
+/* Past the tensor there may be no memory, and a fetch from there is slow. */
+static bool has_room_ahead(const Totals *totals, const Worker *worker)
+{
+    const Job *job = worker->job;
+    int slot = job->schedule->intake.slot;
+    if (job->tiling.count == 1)
+        return false;
+    int64_t rest = job->ends[slot] - worker->cursor.offsets[slot];
+    return 2 * totals->ahead <= rest * totals->in_sizes[0];
+}
+
 static Lines rows_of_tile(const Totals *totals, Worker *worker)
 {
     const Intake *intake = &worker->job->schedule->intake;
@@ -130,9 +141,7 @@ static Lines rows_of_tile(const Totals *totals, Worker *worker)
         Tile tile = worker_tile(worker, intake->slot, totals->in_sizes[0]);
         rows.start.first = tile.data;
         rows.pitch = tile.row_stride;
-        /* Past the tensor there may be no memory, and a fetch from there is slow. */
-        int64_t rest = worker->job->ends[intake->slot] - worker->cursor.offsets[intake->slot];
-        rows.ahead = 2 * totals->ahead <= rest * totals->in_sizes[0] ? totals->ahead : 0;
+        rows.ahead = has_room_ahead(totals, worker) ? totals->ahead : 0;
     } else {
         worker_run_tile(worker);
         rows.start.first = worker->planes[intake->planes[0]];
