@@ -17,11 +17,11 @@ $(BUILD)/kernel_headers.c: $(KERNEL_HEADERS)
 	$(BRIEFLY){ echo 'const int header_count = $(words $^);'; \
 	  echo 'const char *const header_names[] = {$(patsubst src/%,"%"$(COMMA),$^)};'; \
 	  echo 'const char *const header_texts[] = {'; \
-	  printf '(const char[]){\n#embed "%s"\n, 0},\n' $(abspath $^); \
+	  printf '(const char[]){\n#embed <%s>\n, 0},\n' $^; \
 	  echo '};'; } > $@
 
 $(BUILD)/kernel_headers.o: $(BUILD)/kernel_headers.c
-	$(BRIEFLY)$(COMPILE) -c -o $@ $<
+	$(BRIEFLY)$(COMPILE) --embed-dir=. -c -o $@ $<
 
 # The test double: see tests/gpu/double/double.h. It keeps its own flags under `make sanitize`.
 DOUBLE := $(BUILD)/gpu-double
