@@ -8,13 +8,18 @@ PEER_PACKAGES := torch numpy scipy numexpr jax polars mpmath safetensors
 .PHONY: bench bench-all peers
 peers: $(if $(filter $(PEERS)/bin/python,$(PEERS_PYTHON)),$(PEERS)/installed)
 
+# An environment of its own, with Python from conda-forge if that is at hand, and these packages.
+define install_python
+rm -rf $(@D)
+$(if $(shell command -v micromamba),\
+    micromamba create -y -p $(abspath $(@D)) --override-channels -c conda-forge python=3.13 pip,\
+    python3 -m venv $(@D))
+$(@D)/bin/pip install $(1)
+touch $@
+endef
+
 $(PEERS)/installed:
-	rm -rf $(PEERS)
-	$(if $(shell command -v micromamba),\
-	    micromamba create -y -p $(abspath $(PEERS)) --override-channels -c conda-forge python=3.13 pip,\
-	    python3 -m venv $(PEERS))
-	$(PEERS)/bin/pip install $(PEER_PACKAGES)
-	touch $@
+	$(call install_python,$(PEER_PACKAGES))
 
 RUN_BENCH = $(PEERS_PYTHON) scripts/bench/bench.py --tcalc $(BUILD)/tcalc --folder $(BUILD)/bench
 
