@@ -58,6 +58,7 @@ EXCUSES = [
         "no integer dtype holds",
         "uint64 and signed integers meet only if either is converted first",
     ),
+    (".*fft.*", "PyTorch.*MKL.*Inconsistent configuration", "MKL takes no empty batch"),
     ("take_along_dim", "tcalc.*index .* out of range", "PyTorch wraps it around"),
     ("stft", "PyTorch.*other non-zero dimensions", "an empty batch gives an empty result"),
     ("solve", "PyTorch.*XA = B", "with left=False, B is never taken for a batch of vectors"),
