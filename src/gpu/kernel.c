@@ -181,7 +181,7 @@ void kernel_run(Job *job, const char *text, const char *name, int64_t threads,
 Divisor divisor_of(int64_t value)
 {
     uint64_t divisor = (uint64_t)value;
-    int shift = divisor > 1 ? 64 - __builtin_clzll(divisor - 1) : 0;
+    uint32_t shift = bits_for(value);
     unsigned __int128 excess = ((uint64_t)1 << shift) - divisor;
     return (Divisor){divisor, (uint64_t)((excess << 64) / divisor) + 1, shift};
 }

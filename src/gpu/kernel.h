@@ -22,6 +22,12 @@ void kernel_launch(Job *job, CUfunction kernel, int64_t blocks, const void *argu
 void kernel_run(Job *job, const char *text, const char *name, int64_t threads,
                 const void *arguments);
 
+/* How many bits it takes to number so many things. */
+static inline uint32_t bits_for(int64_t count)
+{
+    return count > 1 ? 64 - __builtin_clzll(count - 1) : 0;
+}
+
 Divisor divisor_of(int64_t value);
 
 /* The team that shares each of `results`, whose `terms` a thread takes `at_once`. With `adjacent`,

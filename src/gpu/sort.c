@@ -3,12 +3,6 @@
 #include "gpu/kernel_text.h"
 #include "gpu/routines.h"
 
-/* How many bits it takes to number so many things. */
-static uint32_t bits_for(int64_t count)
-{
-    return count > 1 ? 64 - __builtin_clzll(count - 1) : 0;
-}
-
 static Entries entries_new(Job *job, int64_t count, Dtype dtype, bool with_indices)
 {
     return (Entries){job_scratch(job, (size_t)(count * dtype_size(dtype))),
